@@ -1,0 +1,66 @@
+# The C library. It builds as part of the plugin, or alone: cmake -S Kernels -B build-kernels
+cmake_minimum_required(VERSION 3.21)
+project(FieldTensorKernels VERSION 1.0.0 LANGUAGES C)
+
+include(GNUInstallDirs)
+option(FIELDTENSOR_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  include(CTest)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+endif()
+
+find_package(Threads REQUIRED)
+find_package(OpenMP COMPONENTS C)
+
+# How every C file of the library and of its tests is compiled. Contraction is off so that all
+# engines round alike.
+add_library(ften_settings INTERFACE)
+target_include_directories(ften_settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}"
+                                                   "${CMAKE_CURRENT_SOURCE_DIR}/include")
+target_compile_definitions(ften_settings INTERFACE _GNU_SOURCE FTEN_VERSION="${PROJECT_VERSION}")
+target_compile_options(
+  ften_settings INTERFACE -std=c11 -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
+                          $<$<BOOL:${FIELDTENSOR_WARNINGS_AS_ERRORS}>:-Werror>)
+target_link_libraries(ften_settings INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
+if(OpenMP_C_FOUND)
+  target_link_libraries(ften_settings INTERFACE OpenMP::OpenMP_C)
+else()
+  message(STATUS "FieldTensor: no OpenMP, so kernels run on one thread")
+  target_compile_options(ften_settings INTERFACE -Wno-unknown-pragmas)
+endif()
+
+add_library(fieldtensor SHARED)
+add_library(FieldTensor::fieldtensor ALIAS fieldtensor)
+target_include_directories(
+  fieldtensor INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+                        "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(fieldtensor PRIVATE "$<BUILD_INTERFACE:ften_settings>")
+# Never unloaded: a background build or an OpenMP worker may still be inside it.
+target_link_options(fieldtensor PRIVATE LINKER:-z,nodelete)
+set_target_properties(fieldtensor PROPERTIES VERSION ${PROJECT_VERSION}
+                                             SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# The same objects with their internals visible, for tests.
+add_library(ften_internal STATIC EXCLUDE_FROM_ALL)
+target_link_libraries(ften_internal PUBLIC ften_settings)
+
+# Makes an object library part of both.
+function(ften_add_objects target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                             C_VISIBILITY_PRESET hidden)
+  target_link_libraries(${target} PRIVATE ften_settings)
+  target_sources(fieldtensor PRIVATE $<TARGET_OBJECTS:${target}>)
+  target_sources(ften_internal PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+include(cmake/Embed.cmake)
+
+foreach(part support tensor mapping ir language codegen cpu cuda program)
+  add_subdirectory(${part})
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  add_subdirectory(../Testing/Kernels Testing)
+endif()
