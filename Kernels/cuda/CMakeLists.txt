@@ -1,0 +1,2 @@
+add_library(ften_cuda OBJECT launch.c absent.c)
+ften_add_objects(ften_cuda)
