@@ -1,2 +1,2 @@
-add_library(ften_tensor OBJECT dtype.c)
+add_library(ften_tensor OBJECT device_name.c dtype.c)
 ften_add_objects(ften_tensor)

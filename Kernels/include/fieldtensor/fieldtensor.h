@@ -1,0 +1,19 @@
+/* The whole public API. */
+#ifndef FIELDTENSOR_FIELDTENSOR_H
+#define FIELDTENSOR_FIELDTENSOR_H
+
+#include "fieldtensor/affine.h"
+#include "fieldtensor/channels.h"
+#include "fieldtensor/language.h"
+#include "fieldtensor/launch.h"
+#include "fieldtensor/mapping.h"
+#include "fieldtensor/memory.h"
+#include "fieldtensor/npy.h"
+#include "fieldtensor/program.h"
+#include "fieldtensor/run.h"
+#include "fieldtensor/shape.h"
+#include "fieldtensor/status.h"
+#include "fieldtensor/tensor.h"
+#include "fieldtensor/view.h"
+
+#endif
