@@ -1,0 +1,42 @@
+# The fieldtensor package, laid out in <build>/python/fieldtensor. It needs no ParaView, and builds
+# as part of the plugin, through pip, or alone: cmake -S Plugin/Python -B build-python
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.21)
+  project(FieldTensorPython LANGUAGES C)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  add_subdirectory(../../Kernels Kernels)
+endif()
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
+
+set(package_directory "${CMAKE_BINARY_DIR}/python/fieldtensor")
+
+Python3_add_library(fieldtensor_python MODULE native/convert.c native/memory.c native/module.c
+                    native/program.c)
+target_compile_definitions(fieldtensor_python PRIVATE Py_LIMITED_API=0x03090000)
+target_compile_options(
+  fieldtensor_python PRIVATE -std=c11 -Wall -Wextra -Wshadow
+                             $<$<BOOL:${FIELDTENSOR_WARNINGS_AS_ERRORS}>:-Werror>)
+target_link_libraries(fieldtensor_python PRIVATE FieldTensor::fieldtensor)
+set_target_properties(
+  fieldtensor_python
+  PROPERTIES OUTPUT_NAME _native
+             SUFFIX .abi3.so
+             C_VISIBILITY_PRESET hidden
+             LIBRARY_OUTPUT_DIRECTORY "$<1:${package_directory}>")
+
+file(GLOB package_files CONFIGURE_DEPENDS fieldtensor/*.py fieldtensor/*.pyi fieldtensor/py.typed)
+set(package_copies)
+foreach(file IN LISTS package_files)
+  cmake_path(GET file FILENAME name)
+  add_custom_command(
+    OUTPUT "${package_directory}/${name}"
+    COMMAND "${CMAKE_COMMAND}" -E copy "${file}" "${package_directory}/${name}"
+    DEPENDS "${file}"
+    VERBATIM)
+  list(APPEND package_copies "${package_directory}/${name}")
+endforeach()
+add_custom_target(fieldtensor_python_files DEPENDS ${package_copies})
+add_dependencies(fieldtensor_python fieldtensor_python_files)

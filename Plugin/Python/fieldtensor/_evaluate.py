@@ -1,0 +1,225 @@
+"""Running a program on a dataset or a dict of arrays."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, MutableMapping, Sequence
+from time import perf_counter
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from . import _native, _vtk
+from ._dict_samples import DictSamples, uniform_fields
+from ._errors import (
+    Error,
+    ProgramWarning,
+    checked_count,
+    checked_number,
+    checked_text,
+    choice_index,
+)
+from ._program import CompileOptions, Field, Program, Samples
+from ._view import View, device_name
+from ._vtk_samples import VTKSamples
+
+# In the order of the C enumerations.
+_BORDERS = ("edge", "periodic", "mirror", "zero")
+_ENGINES = ("auto", "interpreter", "compiled")
+
+_EMPTY_REPORT = {
+    "error": None,
+    "device": None,
+    "engine": None,
+    "precision": None,
+    "instruction_set": None,
+    "threads": 0,
+    "fallback": None,
+    "stages": 0,
+    "bytes_copied": 0,
+    "bytes_to_device": 0,
+    "bytes_from_device": 0,
+    "seconds": 0.0,
+}
+
+
+def evaluate(
+    data: Any,
+    program: str,
+    *,
+    device: str = "auto",
+    cpu_engine: str = "auto",
+    precision: str = "auto",
+    border: str | Sequence[str] = "edge",
+    association: str = "auto",
+    shape: Sequence[int] | None = None,
+    spacing: ArrayLike | None = None,
+    origin: ArrayLike | None = None,
+    direction: ArrayLike | None = None,
+    field_data: Mapping[str, ArrayLike] | None = None,
+    component_names: Mapping[str, Sequence[str | None]] | None = None,
+    time: float = 0.0,
+    result_name: str = "Result",
+    replace_invalid: float | None = None,
+    threads: int = 0,
+    report: MutableMapping[str, Any] | None = None,
+) -> Any:
+    """Runs `program` on `data`, which is never changed.
+
+    A VTK or PyVista dataset gives a shallow copy with the new arrays. A dict of arrays gives a
+    dict of the program's outputs; each array has `shape`, (nz, ny, nx), and then its component
+    axis if it has one. `spacing`, `origin` and `border` are in the order x, y, z. `report` is a
+    dict to fill with what ran. docs/python.md describes every argument.
+    """
+    start = perf_counter()
+    if report is None:
+        report = {}
+    if not isinstance(report, MutableMapping):
+        raise Error(f"report must be a dict to fill, not {report!r}")
+    report.update(_EMPTY_REPORT)
+    try:
+        options = _compile_options(result_name, precision, border, replace_invalid)
+        run_options = (
+            checked_text("device", device),
+            choice_index("cpu_engine", cpu_engine, _ENGINES),
+            checked_count("threads", threads, 1024),
+        )
+        candidates = _candidates(data, association, shape, spacing, origin, direction)
+        for samples in candidates:
+            samples.fields = _complete_fields(samples.fields, field_data, component_names)
+        samples, compiled = _compile(checked_text("program", program), candidates, options)
+        report.update(precision=compiled.precision, stages=compiled.stages)
+        result, notes = _run(compiled, samples, checked_number("time", time), run_options, report)
+    except Error as error:
+        report["error"] = str(error)
+        raise
+    finally:
+        report["seconds"] = perf_counter() - start
+    if compiled.reductions and isinstance(samples, VTKSamples) and _vtk.is_one_of_several_ranks():
+        notes.append("field reductions cover this rank only; Tensor Calculator spans all ranks")
+    for note in (*compiled.warnings, *notes):
+        warnings.warn(note, ProgramWarning, stacklevel=2)
+    return result
+
+
+def _compile_options(
+    result_name: str, precision: str, border: str | Sequence[str], replacement: float | None
+) -> CompileOptions:
+    choice_index("precision", precision, ("auto", "float32", "float64"))
+    borders = (border,) * 3 if isinstance(border, str) else border
+    if not isinstance(borders, Sequence) or len(borders) != 3:
+        raise Error(f"border must be one name, or three for x, y and z, not {border!r}")
+    return CompileOptions(
+        checked_text("result_name", result_name),
+        None if precision == "auto" else precision,
+        tuple(choice_index("border", name, _BORDERS) for name in borders),
+        None if replacement is None else checked_number("replace_invalid", replacement),
+    )
+
+
+def _candidates(data: Any, association: str, *geometry: Any) -> list[Samples]:
+    """The samples that the program may be meant for, in order of preference."""
+    choice_index("association", association, ("auto", *_vtk.ASSOCIATIONS))
+    if isinstance(data, Mapping) and not _vtk.is_vtk(data):
+        return [DictSamples(data, association, *geometry)]
+    if not (_vtk.is_vtk(data) or hasattr(data, "SMProxy")):
+        raise Error(f"data must be a dict of arrays or a VTK dataset, not {type(data).__name__}")
+    if any(value is not None for value in geometry):
+        raise Error("shape, spacing, origin and direction are for a dict: a dataset has its own")
+    return [VTKSamples(data, name) for name in _vtk.ASSOCIATIONS if association in ("auto", name)]
+
+
+def _complete_fields(
+    fields: list[Field],
+    field_data: Mapping[str, ArrayLike] | None,
+    component_names: Mapping[str, Sequence[str | None]] | None,
+) -> list[Field]:
+    """Adds the caller's uniform values and component names, and keeps one field of each name."""
+    for what, value in (("field_data", field_data), ("component_names", component_names)):
+        if value is not None and not isinstance(value, Mapping):
+            raise Error(f"{what} must be a dict, not {type(value).__name__}")
+    by_name: dict[str, Field] = {}
+    for field in sorted(
+        uniform_fields(field_data or {}) + fields,
+        key=lambda field: (field.type.why_unusable is not None, field.type.is_uniform),
+    ):
+        by_name.setdefault(field.type.name, field)
+    for name, names in (component_names or {}).items():
+        if name not in by_name:
+            raise Error(f"component_names lists {name!r}, but there is no such array")
+        field = by_name[name]
+        if field.type.why_unusable:
+            continue
+        if len(names) != field.type.components:
+            raise Error(f'"{name}" has {field.type.components} components, not {len(names)}')
+        texts = tuple(n if n is None else checked_text("a component's name", n) for n in names)
+        by_name[name] = field._replace(type=field.type._replace(component_names=texts))
+    return list(by_name.values())
+
+
+def _compile(
+    text: str, candidates: Sequence[Samples], options: CompileOptions
+) -> tuple[Samples, Program]:
+    errors = []
+    for samples in candidates:
+        try:
+            return samples, Program(text, samples.fields, options)
+        except Error as error:
+            errors.append(error)
+    # The attempt that came furthest had the right arrays.
+    raise max(errors, key=lambda error: (not error.line, error.line, error.column))
+
+
+def _run(
+    program: Program,
+    samples: Samples,
+    time: float,
+    run_options: tuple[str, int, int],
+    report: MutableMapping[str, Any],
+) -> tuple[Any, list[str]]:
+    """The result, and what to warn of."""
+    loaded = [f.load() if is_read else ((), 0) for f, is_read in zip(samples.fields, program.reads)]
+    fields = tuple(views for views, _ in loaded)
+    positions: tuple[View, ...] = ()
+    copied = 0
+    if program.reads_positions and not samples.grid:
+        positions, copied = samples.positions()
+    report["bytes_copied"] = copied + sum(count for _, count in loaded)
+    skip, skip_bits = samples.skip() if program.reductions else (None, 0)
+
+    gpus = {views[0].gpu for views in fields if views} - {None}
+    if len(gpus) > 1:
+        raise Error(f"the arrays are on several GPUs: {', '.join(sorted(map(device_name, gpus)))}")
+    gpu = gpus.pop() if gpus else None
+    device, engine, threads = run_options
+    if gpu is not None and device in ("auto", "cuda"):
+        device = device_name(gpu)
+
+    buffers = [samples.allocate(output, gpu) for output in program.outputs]
+    (
+        ran_on,
+        report["engine"],
+        report["instruction_set"],
+        report["threads"],
+        report["bytes_to_device"],
+        report["bytes_from_device"],
+        rounded_integers,
+        fallback,
+    ) = _native.run(
+        program.handle,
+        samples.grid,
+        samples.grid.extent if samples.grid else (0, samples.count - 1, 0, 0, 0, 0),
+        fields,
+        positions,
+        skip.address if skip else 0,
+        skip_bits,
+        time,
+        tuple(buffer.address for buffer in buffers),
+        gpu,
+        device,
+        engine,
+        threads,
+    )
+    report.update(device=device_name(ran_on), fallback=fallback or None)
+    notes = ["64-bit integers beyond 2^53 were rounded"] if rounded_integers else []
+    return samples.result(program.outputs, buffers), notes

@@ -1,0 +1,189 @@
+"""Reading and extending VTK datasets. VTK is imported only once one of its objects has arrived."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._errors import Error, is_c_text
+from ._program import Grid
+from ._view import View, view_of_array
+
+ASSOCIATIONS = ("point", "cell")
+GHOST_ARRAY = "vtkGhostType"
+_BIT = 1
+# VTK's type numbers. Of two for one element type, new arrays take the later.
+_DTYPES = {
+    _BIT: "bool",
+    2: "int8",
+    15: "int8",
+    3: "uint8",
+    4: "int16",
+    5: "uint16",
+    6: "int32",
+    7: "uint32",
+    8: np.dtype("long").name,
+    9: np.dtype("ulong").name,
+    12: "int64",
+    16: "int64",
+    17: "uint64",
+    10: "float32",
+    11: "float64",
+}
+_TYPE_NUMBERS = {dtype: number for number, dtype in _DTYPES.items()}
+# Duplicate and hidden points; duplicate, refined and hidden cells.
+_SKIP_BITS = {"point": 1 | 2, "cell": 1 | 8 | 32}
+
+
+def is_vtk(data: object) -> bool:
+    return hasattr(data, "IsA") or hasattr(data, "VTKObject")
+
+
+def unwrap(data: Any) -> Any:
+    """The vtkDataSet in `data`, which may be a dataset_adapter wrapper."""
+    dataset = getattr(data, "VTKObject", data)
+    if not hasattr(dataset, "IsA"):
+        hint = ""
+        if hasattr(data, "SMProxy"):
+            hint = ": use the TensorCalculator filter on a pipeline object, or Fetch its data"
+        raise Error(f"expected a VTK or PyVista dataset, not {type(data).__name__}{hint}")
+    if dataset.IsA("vtkCompositeDataSet"):
+        raise Error(
+            f"{dataset.GetClassName()} is composite data: pass one of its blocks, or use the "
+            "Tensor Calculator and Stack Channels filters, whose reductions span all blocks"
+        )
+    if not dataset.IsA("vtkDataSet"):
+        raise Error(f"expected a dataset with points and cells, not {dataset.GetClassName()}")
+    return dataset
+
+
+def shallow_copy(data: Any) -> Any:
+    """A dataset of the same Python class, wrapped if `data` is, that shares its arrays."""
+    dataset = unwrap(data)
+    is_pyvista = hasattr(dataset, "copy_meta_from")
+    copy = dataset.copy(deep=False) if is_pyvista else dataset.NewInstance()
+    copy.ShallowCopy(dataset)
+    return copy if dataset is data else type(data)(copy)
+
+
+def is_one_of_several_ranks() -> bool:
+    parallel = sys.modules.get("vtkmodules.vtkParallelCore")
+    controller = parallel and parallel.vtkMultiProcessController.GetGlobalController()
+    return bool(controller and controller.GetNumberOfProcesses() > 1)
+
+
+def attributes(dataset: Any, association: str) -> Any:
+    return dataset.GetPointData() if association == "point" else dataset.GetCellData()
+
+
+def sample_count(dataset: Any, association: str) -> int:
+    return int(
+        dataset.GetNumberOfPoints() if association == "point" else dataset.GetNumberOfCells()
+    )
+
+
+def named_arrays(collection: Any) -> Iterator[tuple[str, Any]]:
+    for index in range(collection.GetNumberOfArrays()):
+        array = collection.GetAbstractArray(index)
+        if array is not None and array.GetName() and is_c_text(array.GetName()):
+            yield array.GetName(), array
+
+
+def grid_of(dataset: Any, association: str) -> Grid | None:
+    if not dataset.IsA("vtkImageData"):
+        return None
+    extent = list(dataset.GetExtent())
+    matrix = dataset.GetDirectionMatrix()
+    direction = tuple(matrix.GetElement(row, column) for row in range(3) for column in range(3))
+    grid = Grid(tuple(extent), dataset.GetOrigin(), dataset.GetSpacing(), direction, (False,) * 3)
+    if association == "point":
+        return grid
+    has_cells = [extent[2 * axis + 1] > extent[2 * axis] for axis in range(3)]
+    for axis in range(3):
+        extent[2 * axis + 1] -= has_cells[axis]
+    return grid._replace(extent=tuple(extent)).at_cell_centres(has_cells)
+
+
+def dtype_of(array: Any) -> str | None:
+    """None for an array of strings or variants."""
+    return _DTYPES.get(array.GetDataType())
+
+
+def why_unusable(array: Any, count: int) -> str | None:
+    if dtype_of(array) is None:
+        return "does not hold numbers"
+    if array.GetNumberOfTuples() != count:
+        return f"has {array.GetNumberOfTuples()} tuples, not {count}"
+    return None
+
+
+def component_names(array: Any) -> tuple[str | None, ...] | None:
+    if not array.HasAComponentName():
+        return None
+    names = map(array.GetComponentName, range(array.GetNumberOfComponents()))
+    return tuple(name if name and is_c_text(name) else None for name in names)
+
+
+def _create(type_number: int) -> Any:
+    from vtkmodules.vtkCommonCore import vtkDataArray
+
+    return vtkDataArray.CreateDataArray(type_number)
+
+
+def _interleaved_values(array: Any, dtype: str) -> NDArray[Any]:
+    shape = (array.GetNumberOfTuples(), array.GetNumberOfComponents())
+    if shape[0] == 0:
+        return np.empty(shape, dtype)
+    return np.frombuffer(array, dtype).reshape(shape)
+
+
+def read(array: Any) -> tuple[NDArray[Any], int]:
+    """The values as (tuples, components), and the bytes copied to get them."""
+    type_number = array.GetDataType()
+    dtype = _DTYPES[type_number]
+    if type_number != _BIT and array.HasStandardMemoryLayout():
+        return _interleaved_values(array, dtype), 0
+    # Asking any other array for its buffer would convert it in place.
+    copy = _create(_TYPE_NUMBERS["uint8" if type_number == _BIT else dtype])
+    copy.DeepCopy(array)
+    values = _interleaved_values(copy, dtype)
+    if dtype in ("int64", "uint64"):
+        # DeepCopy may go through doubles.
+        flat = values.reshape(-1)
+        for index in np.flatnonzero((flat >= 2**53) | (flat <= -(2**53))).tolist():
+            flat[index] = int(array.GetVariantValue(index).ToString())
+    return values, values.nbytes
+
+
+def skip_mask(dataset: Any, association: str) -> tuple[View | None, int]:
+    """The ghost bytes, and the bits of them that keep a sample out of reductions."""
+    ghosts = attributes(dataset, association).GetAbstractArray(GHOST_ARRAY)
+    if ghosts is None:
+        return None, 0
+    why = why_unusable(ghosts, sample_count(dataset, association))
+    if why or dtype_of(ghosts) != "uint8" or ghosts.GetNumberOfComponents() != 1:
+        raise Error(f'"{GHOST_ARRAY}" {why or "is not one unsigned byte per sample"}')
+    return view_of_array(read(ghosts)[0].reshape(-1))[0], _SKIP_BITS[association]
+
+
+def new_array(
+    name: str, dtype: str, count: int, components: int, names: Sequence[str | None] | None
+) -> tuple[Any, NDArray[Any]]:
+    """An unfilled array and its values. VTK owns them, so they outlive every Python object."""
+    array = _create(_TYPE_NUMBERS[dtype])
+    array.SetName(name)
+    array.SetNumberOfComponents(components)
+    for index, component_name in enumerate(names or ()):
+        if component_name is not None:
+            array.SetComponentName(index, component_name)
+    # SetNumberOfTuples throws a C++ exception past Python when memory runs out.
+    _native.allocate(count * components, dtype)
+    array.SetNumberOfTuples(count)
+    values = _interleaved_values(array, dtype)
+    _native.advise_huge_pages(values.ctypes.data, values.nbytes)
+    return array, values

@@ -1,0 +1,91 @@
+"""The point or cell data of a VTK dataset as the samples of a program."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from . import _vtk
+from ._program import Field, FieldType, Output, unusable
+from ._view import View, view_of_array
+
+
+def _columns(array: Any) -> tuple[tuple[View, ...], int]:
+    values, copied = _vtk.read(array)
+    return view_of_array(values)[0].columns(), copied
+
+
+def _field(name: str, array: Any, count: int, is_uniform: bool) -> Field:
+    why = _vtk.why_unusable(array, count)
+    if why:
+        return unusable(name, f"is field data that {why}" if is_uniform else why)
+    components = array.GetNumberOfComponents()
+    names = _vtk.component_names(array)
+    return Field(
+        FieldType(name, _vtk.dtype_of(array), components, names, is_uniform),
+        lambda: _columns(array),
+    )
+
+
+class VTKSamples:
+    def __init__(self, data: Any, association: str) -> None:
+        self._data = data
+        self._dataset = dataset = _vtk.unwrap(data)
+        self._association = association
+        self._new_arrays: list[Any] = []
+        self.count = _vtk.sample_count(dataset, association)
+        self.grid = _vtk.grid_of(dataset, association)
+        other = "cell" if association == "point" else "point"
+        sampled = _vtk.named_arrays(_vtk.attributes(dataset, association))
+        uniform = _vtk.named_arrays(dataset.GetFieldData())
+        elsewhere = _vtk.named_arrays(_vtk.attributes(dataset, other))
+        self.fields = [
+            *(_field(name, array, self.count, is_uniform=False) for name, array in sampled),
+            *(_field(name, array, 1, is_uniform=True) for name, array in uniform),
+            *(unusable(name, f"is {other} data") for name, _ in elsewhere),
+        ]
+
+    def positions(self) -> tuple[tuple[View, ...], int]:
+        from vtkmodules.vtkCommonCore import vtkDoubleArray
+        from vtkmodules.vtkFiltersCore import vtkCellCenters
+
+        dataset = self._dataset
+        if self._association == "point" and dataset.IsA("vtkPointSet") and self.count:
+            return _columns(dataset.GetPoints().GetData())
+        array = vtkDoubleArray()
+        array.SetNumberOfComponents(3)
+        array.SetNumberOfTuples(self.count)
+        if self._association == "cell":
+            vtkCellCenters.ComputeCellCenters(dataset, array)
+        elif self.count:
+            from vtkmodules.vtkFiltersGeneral import vtkRectilinearGridToPointSet
+
+            converter = vtkRectilinearGridToPointSet()
+            converter.SetInputData(dataset)
+            converter.Update()
+            array = converter.GetOutput().GetPoints().GetData()
+        return _columns(array)[0], 24 * self.count
+
+    def skip(self) -> tuple[View | None, int]:
+        return _vtk.skip_mask(self._dataset, self._association)
+
+    def allocate(self, output: Output, gpu: int | None) -> View:
+        count = 1 if output.is_uniform else self.count
+        array, values = _vtk.new_array(
+            output.name, output.dtype, count, output.components, output.component_names
+        )
+        self._new_arrays.append(array)
+        return view_of_array(values)[0]
+
+    def result(self, outputs: Sequence[Output], buffers: Sequence[View]) -> Any:
+        result = _vtk.shallow_copy(self._data)
+        dataset = _vtk.unwrap(result)
+        attributes = _vtk.attributes(dataset, self._association)
+        for output, array in zip(outputs, self._new_arrays):
+            (dataset.GetFieldData() if output.is_uniform else attributes).AddArray(array)
+        sampled = [output for output in outputs if not output.is_uniform]
+        if sampled and sampled[-1].components == 1:
+            attributes.SetActiveScalars(sampled[-1].name)
+        elif sampled and sampled[-1].components == 3:
+            attributes.SetActiveVectors(sampled[-1].name)
+        return result

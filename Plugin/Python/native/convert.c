@@ -1,0 +1,151 @@
+/* Values between Python and the library's structs. */
+#include "native.h"
+
+#include <string.h>
+
+PyObject *build_text(const char *text)
+{
+    return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "replace");
+}
+
+PyObject *raise_error(const ften_error *error)
+{
+    PyObject *module = PyImport_ImportModule("fieldtensor._errors");
+    if (!module)
+        return NULL;
+    PyObject *exception = PyObject_CallMethod(module, "Error", "Niii", build_text(error->message),
+                                              error->line, error->column, error->length);
+    if (exception)
+        PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+    Py_XDECREF(exception);
+    Py_DECREF(module);
+    return NULL;
+}
+
+/* Takes `item`, which may be null. After a failure `*tuple` is null. */
+static void fill_tuple(PyObject **tuple, int index, PyObject *item)
+{
+    if (!item || PyTuple_SetItem(*tuple, index, item) < 0)
+        Py_CLEAR(*tuple);
+}
+
+PyObject *build_texts(const char *const *texts, int count)
+{
+    if (!texts)
+        Py_RETURN_NONE;
+    PyObject *tuple = PyTuple_New(count);
+    for (int i = 0; tuple && i < count; i++)
+        fill_tuple(&tuple, i, Py_BuildValue("z", texts[i]));
+    return tuple;
+}
+
+PyObject *build_integers(const int64_t *values, int count)
+{
+    PyObject *tuple = PyTuple_New(count);
+    for (int i = 0; tuple && i < count; i++)
+        fill_tuple(&tuple, i, PyLong_FromLongLong(values[i]));
+    return tuple;
+}
+
+PyObject *build_device(ften_device device)
+{
+    if (device.kind == FTEN_CPU)
+        Py_RETURN_NONE;
+    return PyLong_FromLong(device.index);
+}
+
+int parse_address(PyObject *object, void *address)
+{
+    *(void **)address = PyLong_AsVoidPtr(object);
+    return !PyErr_Occurred();
+}
+
+int parse_dtype(PyObject *object, void *dtype)
+{
+    const char *name;
+    if (!PyArg_Parse(object, "z", &name))
+        return 0;
+    for (ften_dtype known = FTEN_NO_DTYPE; known <= FTEN_COMPLEX128; known++) {
+        if (!name || strcmp(name, ften_dtype_name(known)) == 0) {
+            *(ften_dtype *)dtype = known;
+            return 1;
+        }
+    }
+    PyErr_Format(PyExc_ValueError, "%R is not an element type", object);
+    return 0;
+}
+
+int parse_device(PyObject *object, void *device)
+{
+    ften_device *parsed = device;
+    *parsed = (ften_device){.kind = object == Py_None ? FTEN_CPU : FTEN_CUDA};
+    return object == Py_None || PyArg_Parse(object, "i", &parsed->index);
+}
+
+static int parse_axes(PyObject *tuple, int rank, int64_t *values)
+{
+    for (int axis = 0; axis < rank; axis++) {
+        PyObject *item = PyTuple_GetItem(tuple, axis);
+        if (!item || !PyArg_Parse(item, "L", &values[axis]))
+            return 0;
+    }
+    return 1;
+}
+
+int parse_view(PyObject *object, void *view)
+{
+    ften_view *parsed = view;
+    PyObject *extents, *strides, *owner;
+    int is_read_only;
+    if (!PyArg_ParseTuple(object, "O&O&O&O!O!pO", parse_address, &parsed->data, parse_dtype,
+                          &parsed->dtype, parse_device, &parsed->device, &PyTuple_Type, &extents,
+                          &PyTuple_Type, &strides, &is_read_only, &owner))
+        return 0;
+    if (PyTuple_Size(extents) > FTEN_MAX_RANK) {
+        raise_error(&(ften_error){.message = "a tensor can have at most 8 axes"});
+        return 0;
+    }
+    parsed->shape.rank = (int)PyTuple_Size(extents);
+    return parse_axes(extents, parsed->shape.rank, parsed->shape.extents) &&
+           parse_axes(strides, parsed->shape.rank, parsed->shape.strides);
+}
+
+PyObject *call_with_scratch(PyObject *(*body)(PyObject *scratch, PyObject *args), PyObject *args)
+{
+    PyObject *scratch = PyList_New(0);
+    if (!scratch)
+        return NULL;
+    PyObject *result = body(scratch, args);
+    Py_DECREF(scratch);
+    return result;
+}
+
+static void free_scratch(PyObject *capsule)
+{
+    PyMem_Free(PyCapsule_GetPointer(capsule, NULL));
+}
+
+void *scratch_allocate(PyObject *scratch, Py_ssize_t count, size_t size)
+{
+    void *memory = PyMem_Calloc((size_t)count, size);
+    if (!memory)
+        return PyErr_NoMemory();
+    PyObject *capsule = PyCapsule_New(memory, NULL, free_scratch);
+    if (!capsule) {
+        PyMem_Free(memory);
+        return NULL;
+    }
+    int failed = PyList_Append(scratch, capsule);
+    Py_DECREF(capsule);
+    return failed ? NULL : memory;
+}
+
+void *parse_items(PyObject *scratch, PyObject *tuple, size_t size, int (*parse)(PyObject *, void *))
+{
+    Py_ssize_t count = PyTuple_Size(tuple);
+    char *items = count < 0 ? NULL : scratch_allocate(scratch, count, size);
+    for (Py_ssize_t i = 0; items && i < count; i++)
+        if (!parse(PyTuple_GetItem(tuple, i), items + (size_t)i * size))
+            return NULL;
+    return items;
+}
