@@ -18,7 +18,8 @@ void ften_emit_operations(ften_text *text, const ften_pass *pass);
  * Every number below is a literal, fit for token pasting. The text around them defines
  *   FT_LOAD(load, copy)
  *   FT_UNIFORM(uniform)
- *   FT_GATHER(column, given, x, y, z, copy)   bit n of `given` is set if axis n's operand counts
+ *   FT_GATHER(column, given, x, y, z, copy)   bit n of `given` is set if axis n's operand counts;
+ *                                             the others are a literal 0
  *   FT_STORE(store, value, copy) */
 void ften_emit_body(ften_text *text, const ften_pass *pass, int copies);
 

@@ -47,8 +47,8 @@ typedef enum ften_node_kind {
     /* Only in a graph that is specialised to a kind of grid: */
     FTEN_NODE_TOTAL,    /* reduction number, kind */
     FTEN_NODE_GEOMETRY, /* which number of the grid */
-    FTEN_NODE_LOAD,     /* see ir/specialise.h */
-    FTEN_NODE_GATHER    /* source, component */
+    FTEN_NODE_LOAD,     /* see ir/stencil.h */
+    FTEN_NODE_GATHER    /* as a load of a column */
 } ften_node_kind;
 
 typedef struct ften_node {
@@ -74,6 +74,9 @@ typedef struct ften_graph {
 /* Release the graph whatever this returns. */
 ften_status ften_graph_init(ften_graph *graph, ften_scalar_evaluator *evaluate);
 void ften_graph_release(ften_graph *graph);
+
+/* The graph's status, with its message. */
+ften_status ften_graph_check(const ften_graph *graph, ften_error *error);
 
 ften_value ften_graph_constant(ften_graph *graph, double constant);
 bool ften_graph_is_constant(const ften_graph *graph, ften_value value, double *constant);

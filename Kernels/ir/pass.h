@@ -46,7 +46,7 @@ typedef enum ften_instruction_kind {
     FTEN_DO_UNIFORM,   /* `index` counts the pass's uniforms; constants are uniforms too */
     /* `index` is a column, read at the operands x, y, z: each rounded with halves away from zero,
      * or the sample's own index where it is FTEN_NO_VALUE. NaN if one is not finite; else 0 if one
-     * is outside a zero border; else mapped by the border. */
+     * is outside a zero border; else mapped by the border, after a clamp to +-2^62. */
     FTEN_DO_GATHER
 } ften_instruction_kind;
 

@@ -1,0 +1,129 @@
+/* The calls that describe each kind of node. */
+#include "ir/graph.h"
+
+#include <math.h>
+#include <string.h>
+
+ften_node ften_node_of(ften_node_kind kind)
+{
+    return (ften_node){.kind = kind,
+                       .operands = {FTEN_NO_VALUE, FTEN_NO_VALUE, FTEN_NO_VALUE, FTEN_NO_VALUE}};
+}
+
+static ften_value add(ften_graph *graph, ften_node_kind kind, ften_value operand, int detail,
+                      int second_detail)
+{
+    ften_node node = ften_node_of(kind);
+    node.operands[0] = operand;
+    node.details[0] = detail;
+    node.details[1] = second_detail;
+    return ften_graph_add(graph, node);
+}
+
+static ften_value apply(ften_graph *graph, ften_operation operation, ften_value a, ften_value b,
+                        ften_value c)
+{
+    ften_node node = ften_node_of(FTEN_NODE_OPERATION);
+    node.details[0] = (int32_t)operation;
+    node.operands[0] = a;
+    node.operands[1] = b;
+    node.operands[2] = c;
+    return ften_graph_add(graph, node);
+}
+
+ften_value ften_graph_constant(ften_graph *graph, double constant)
+{
+    ften_node node = ften_node_of(FTEN_NODE_CONSTANT);
+    node.constant = isnan(constant) ? NAN : constant;
+    return ften_graph_add(graph, node);
+}
+
+bool ften_graph_is_constant(const ften_graph *graph, ften_value value, double *constant)
+{
+    if (value < 0 || value >= graph->count || graph->nodes[value].kind != FTEN_NODE_CONSTANT)
+        return false;
+    if (constant)
+        *constant = graph->nodes[value].constant;
+    return true;
+}
+
+ften_value ften_graph_unary(ften_graph *graph, ften_operation operation, ften_value a)
+{
+    return apply(graph, operation, a, FTEN_NO_VALUE, FTEN_NO_VALUE);
+}
+
+ften_value ften_graph_binary(ften_graph *graph, ften_operation operation, ften_value a,
+                             ften_value b)
+{
+    return apply(graph, operation, a, b, FTEN_NO_VALUE);
+}
+
+ften_value ften_graph_select(ften_graph *graph, ften_value condition, ften_value chosen,
+                             ften_value otherwise)
+{
+    return apply(graph, FTEN_OP_SELECT, condition, chosen, otherwise);
+}
+
+ften_value ften_graph_time(ften_graph *graph)
+{
+    return add(graph, FTEN_NODE_TIME, FTEN_NO_VALUE, 0, 0);
+}
+
+ften_value ften_graph_uniform_field(ften_graph *graph, int field, int component)
+{
+    return add(graph, FTEN_NODE_UNIFORM_FIELD, FTEN_NO_VALUE, field, component);
+}
+
+ften_value ften_graph_field(ften_graph *graph, int field, int component)
+{
+    return add(graph, FTEN_NODE_FIELD, FTEN_NO_VALUE, field, component);
+}
+
+ften_value ften_graph_coordinate(ften_graph *graph, int axis)
+{
+    return add(graph, FTEN_NODE_COORDINATE, FTEN_NO_VALUE, axis, 0);
+}
+
+ften_value ften_graph_index(ften_graph *graph, int axis)
+{
+    return add(graph, FTEN_NODE_INDEX, FTEN_NO_VALUE, axis, 0);
+}
+
+ften_value ften_graph_derivative(ften_graph *graph, ften_value x, int axis)
+{
+    return add(graph, FTEN_NODE_DERIVATIVE, x, axis, 0);
+}
+
+ften_value ften_graph_second_derivative(ften_graph *graph, ften_value x, int axis, int other_axis)
+{
+    return add(graph, FTEN_NODE_SECOND_DERIVATIVE, x, axis < other_axis ? axis : other_axis,
+               axis < other_axis ? other_axis : axis);
+}
+
+ften_value ften_graph_shift(ften_graph *graph, ften_value x, const int32_t offset[3])
+{
+    ften_node node = ften_node_of(FTEN_NODE_SHIFT);
+    node.operands[0] = x;
+    memcpy(node.details, offset, 3 * sizeof *offset);
+    return ften_graph_add(graph, node);
+}
+
+ften_value ften_graph_read(ften_graph *graph, ften_value x, const ften_value index[3])
+{
+    ften_node node = ften_node_of(FTEN_NODE_READ);
+    node.operands[0] = x;
+    memcpy(&node.operands[1], index, 3 * sizeof *index);
+    return ften_graph_add(graph, node);
+}
+
+ften_value ften_graph_reduce(ften_graph *graph, ften_reduction_kind kind, ften_value x,
+                             ften_value mask)
+{
+    if (mask != FTEN_NO_VALUE) {
+        /* Unlike a condition, a mask of NaN is false. */
+        ften_value kept = ften_graph_binary(graph, FTEN_OP_LESS, ften_graph_constant(graph, 0),
+                                            ften_graph_unary(graph, FTEN_OP_ABS, mask));
+        x = ften_graph_select(graph, kept, x, ften_graph_constant(graph, NAN));
+    }
+    return add(graph, FTEN_NODE_REDUCTION, x, (int)kind, 0);
+}
