@@ -1,0 +1,52 @@
+#include "Execution.h"
+
+#include "Failure.h"
+
+#include <vtkAlgorithm.h>
+
+#include <algorithm>
+#include <new>
+
+namespace fieldtensor
+{
+
+void Execution::BeginStep(size_t step, size_t steps)
+{
+  this->StepLength = 1.0 / static_cast<double>(steps);
+  this->StepStart = static_cast<double>(step) * this->StepLength;
+  if (!ShowProgress(this, 0))
+  {
+    throw Failure("aborted", FTEN_ABORTED);
+  }
+}
+
+bool Execution::ShowProgress(void* execution, double fraction)
+{
+  auto* self = static_cast<Execution*>(execution);
+  const double progress = self->StepStart + fraction * self->StepLength;
+  // An event is dear in ParaView, and the executive sends the last one itself.
+  if (progress >= self->ProgressShown + 0.005 && progress < 1)
+  {
+    self->ProgressShown = progress;
+    self->Filter->UpdateProgress(progress);
+  }
+  return !self->Filter->GetAbortExecute();
+}
+
+void Execution::KeepSource(void* execution, const char* source)
+{
+  std::vector<std::string>& sources = static_cast<Execution*>(execution)->Sources;
+  try
+  {
+    if (std::find(sources.begin(), sources.end(), source) == sources.end())
+    {
+      sources.emplace_back(source);
+    }
+  }
+  catch (const std::bad_alloc&)
+  {
+    sources.clear(); // only for show, and nothing may be thrown through C
+  }
+}
+
+}

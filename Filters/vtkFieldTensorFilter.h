@@ -1,0 +1,86 @@
+/**
+ * @class   vtkFieldTensorFilter
+ * @brief   Base of the filters that pass their input through and add arrays to it
+ *
+ * The input is a dataset or composite data. After an error on any rank, the error is logged and the
+ * output is the input. Under MPI every rank must execute the filter.
+ */
+#ifndef vtkFieldTensorFilter_h
+#define vtkFieldTensorFilter_h
+
+#include "vtkFieldTensorFiltersModule.h" // for the export macro
+
+#include <vtkPassInputTypeAlgorithm.h>
+
+#include <memory> // for std::unique_ptr
+#include <string> // for std::string
+
+class vtkMultiProcessController;
+
+namespace fieldtensor
+{
+struct Execution;
+}
+
+class VTKFIELDTENSORFILTERS_EXPORT vtkFieldTensorFilter : public vtkPassInputTypeAlgorithm
+{
+public:
+  vtkTypeMacro(vtkFieldTensorFilter, vtkPassInputTypeAlgorithm);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  ///@{
+  /**
+   * vtkDataObject::POINT, vtkDataObject::CELL, or -1 (the default) to go where the arrays are.
+   */
+  vtkSetClampMacro(AttributeType, int, -1, 1);
+  vtkGetMacro(AttributeType, int);
+  ///@}
+
+  ///@{
+  /**
+   * "auto" (the default), "cpu", "cuda" or "cuda:N". Only "auto" falls back to the CPU.
+   */
+  vtkSetStdStringFromCharMacro(Device);
+  vtkGetCharFromStdStringMacro(Device);
+  ///@}
+
+  ///@{
+  /**
+   * The ranks that run the filter together; the global controller by default.
+   */
+  void SetController(vtkMultiProcessController* controller);
+  vtkGetObjectMacro(Controller, vtkMultiProcessController);
+  ///@}
+
+  /**
+   * What the last execution did, as JSON. The text lasts until the next call.
+   */
+  const char* GetReport();
+
+protected:
+  vtkFieldTensorFilter();
+  ~vtkFieldTensorFilter() override;
+
+  /**
+   * Adds arrays to the output blocks, or throws a fieldtensor::Failure. It runs on every rank, and
+   * must not throw on only some of them before its last collective call: see Team::Together.
+   */
+  virtual void Execute(fieldtensor::Execution& execution) = 0;
+
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+  int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+
+  int AttributeType = -1;
+  std::string Device = "auto";
+  vtkMultiProcessController* Controller = nullptr;
+
+private:
+  vtkFieldTensorFilter(const vtkFieldTensorFilter&) = delete;
+  void operator=(const vtkFieldTensorFilter&) = delete;
+
+  struct vtkInternals;
+  std::unique_ptr<vtkInternals> Internals;
+};
+
+#endif

@@ -1,0 +1,24 @@
+# One XML file per proxy. In it, @Name@ stands for the text of XML/Fragments/Name.xml.
+set(proxies
+    TensorCalculator)
+
+file(GLOB fragments CONFIGURE_DEPENDS "XML/Fragments/*.xml")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${fragments})
+foreach(fragment IN LISTS fragments)
+  get_filename_component(fragment_name "${fragment}" NAME_WE)
+  file(READ "${fragment}" ${fragment_name})
+endforeach()
+set(xml_files)
+foreach(proxy IN LISTS proxies)
+  configure_file("XML/${proxy}.xml" "${proxy}.xml" @ONLY)
+  list(APPEND xml_files "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
+endforeach()
+
+paraview_add_plugin(
+  FieldTensor
+  VERSION "${PROJECT_VERSION}"
+  REQUIRED_ON_CLIENT REQUIRED_ON_SERVER
+  MODULES FieldTensor::Filters
+  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
+  SERVER_MANAGER_XML ${xml_files}
+  XML_DOCUMENTATION OFF)

@@ -1,0 +1,6 @@
+<EnumerationDomain name="enum">
+  <Entry value="0" text="edge"/>
+  <Entry value="1" text="periodic"/>
+  <Entry value="2" text="mirror"/>
+  <Entry value="3" text="zero"/>
+</EnumerationDomain>

@@ -1,0 +1,111 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="TensorCalculator" label="Tensor Calculator" class="vtkTensorCalculator">
+      <Documentation short_help="Compute new arrays with a program of tensor math."
+                     long_help="Compute new point or cell arrays with a program of tensor math.">
+        Runs a program of scalar, vector and matrix math on the input's arrays and attaches the
+        results. On image data a program can also take derivatives and read neighbours. Field
+        reductions such as field_mean span all blocks and ranks.
+      </Documentation>
+
+      @Input@
+      @AttributeType@
+
+      <StringVectorProperty name="Program" label="Program" command="SetProgram"
+                            number_of_elements="1" default_values="">
+        <Hints>
+          <Widget type="multi_line"/>
+        </Hints>
+        <Documentation>One statement a line. "name = formula" makes an array, and
+        "let name = formula" a value that is not written out.</Documentation>
+      </StringVectorProperty>
+
+      <StringVectorProperty name="ResultArrayName" label="Result Array Name"
+                            command="SetResultArrayName" number_of_elements="1"
+                            default_values="Result">
+        <Documentation>The name of the array that a last formula without a name
+        makes.</Documentation>
+      </StringVectorProperty>
+
+      <IntVectorProperty name="Precision" label="Precision" command="SetPrecision"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="auto"/>
+          <Entry value="1" text="float32"/>
+          <Entry value="2" text="float64"/>
+        </EnumerationDomain>
+        <Documentation>The real type of the arithmetic and of the results. With auto, float32
+        inputs give float32 results.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="BorderX" label="Border X" command="SetBorderX"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        @BorderDomain@
+        <Documentation>What lies outside the whole image along its first axis.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="BorderY" label="Border Y" command="SetBorderY"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        @BorderDomain@
+        <Documentation>What lies outside the whole image along its second axis.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="BorderZ" label="Border Z" command="SetBorderZ"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        @BorderDomain@
+        <Documentation>What lies outside the whole image along its third axis.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="ReplaceInvalidResults" label="Replace Invalid Results"
+                         command="SetReplaceInvalidResults" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>Write Replacement Value in place of NaN and infinity.</Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="ReplacementValue" label="Replacement Value"
+                            command="SetReplacementValue" number_of_elements="1"
+                            default_values="0" panel_visibility="advanced">
+        <Documentation>What Replace Invalid Results writes.</Documentation>
+      </DoubleVectorProperty>
+
+      @Device@
+
+      <IntVectorProperty name="CPUEngine" label="CPU Engine" command="SetCPUEngine"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="auto"/>
+          <Entry value="1" text="interpreter"/>
+          <Entry value="2" text="compiled"/>
+        </EnumerationDomain>
+        <Documentation>How the CPU runs the program. All choices give the same values. With auto,
+        the interpreter answers while a faster kernel is compiled in the
+        background.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="KeepOnDevice" label="Keep On Device" command="SetKeepOnDevice"
+                         number_of_elements="1" default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>Keep inputs on the GPU until they change, so that editing the program
+        uploads nothing.</Documentation>
+      </IntVectorProperty>
+
+      @Report@
+
+      <StringVectorProperty name="GeneratedCode" label="Generated Code" command="GetGeneratedCode"
+                            number_of_elements="1" information_only="1"
+                            panel_visibility="advanced">
+        <SimpleStringInformationHelper/>
+        <Hints>
+          <Widget type="multi_line"/>
+        </Hints>
+        <Documentation>The source of the compiled kernels of the last execution. It is empty when
+        the interpreter ran.</Documentation>
+      </StringVectorProperty>
+
+      <Hints>
+        <ShowInMenu category="FieldTensor"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>
