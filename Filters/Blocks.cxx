@@ -2,11 +2,11 @@
 
 #include <vtkFieldData.h>
 #include <vtkMultiBlockDataSet.h>
-#include <vtkOverlappingAMR.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPartitionedDataSetCollection.h>
 #include <vtkSmartPointer.h>
 #include <vtkUniformGrid.h>
+#include <vtkUniformGridAMR.h>
 
 namespace fieldtensor
 {
@@ -42,14 +42,13 @@ struct Copier
     output->Initialize();
     output->CopyStructure(input);
     output->GetFieldData()->ShallowCopy(input->GetFieldData());
-    const bool overlapping = vtkOverlappingAMR::SafeDownCast(input) != nullptr;
     const unsigned levels = input->GetNumberOfLevels();
     for (unsigned level = 0; level < levels; ++level)
     {
       for (unsigned i = 0; i < input->GetNumberOfDataSets(level); ++i)
       {
         if (auto block = this->Clone(input->GetDataSet(level, i),
-              ChildGroup(ChildGroup(group, level), i), overlapping ? static_cast<int>(level) : -1))
+              ChildGroup(ChildGroup(group, level), i), static_cast<int>(level)))
         {
           output->SetDataSet(level, i, block);
         }

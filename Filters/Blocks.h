@@ -16,7 +16,7 @@ struct Block
   vtkDataSet* Input;
   vtkDataSet* Output; // a shallow copy of Input, already in its place in the filter's output
   uint64_t Group;     // equal, on every rank, for the partitions of one dataset
-  int Level;          // in overlapping AMR; -1 elsewhere
+  int Level;          // in AMR; -1 elsewhere
 };
 
 // Makes `output` a shallow copy of `input` that shares no dataset object with it, and lists this

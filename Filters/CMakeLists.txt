@@ -6,12 +6,14 @@ set(helpers
     Arrays
     Blocks
     Execution
+    Layout
+    Ownership
     Report
     Team)
 
 list(TRANSFORM helpers APPEND .cxx OUTPUT_VARIABLE helper_sources)
 list(TRANSFORM helpers APPEND .h OUTPUT_VARIABLE helper_headers)
 vtk_module_add_module(FieldTensor::Filters CLASSES ${classes} SOURCES ${helper_sources}
-                      PRIVATE_HEADERS ${helper_headers} Failure.h)
+                      PRIVATE_HEADERS ${helper_headers} Box.h Failure.h)
 vtk_module_link(FieldTensor::Filters PRIVATE FieldTensor::fieldtensor)
 vtk_module_compile_options(FieldTensor::Filters PRIVATE ${FIELDTENSOR_CXX_WARNINGS})

@@ -3,12 +3,20 @@
 #include "Failure.h"
 
 #include <vtkAlgorithm.h>
+#include <vtkInformation.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <algorithm>
 #include <new>
 
 namespace fieldtensor
 {
+
+bool Execution::IsStreamed() const
+{
+  return this->OutputInformation->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) >
+    this->Ranks.GetSize();
+}
 
 void Execution::BeginStep(size_t step, size_t steps)
 {

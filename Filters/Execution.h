@@ -34,8 +34,11 @@ struct Execution
   // The sources of the compiled kernels that ran with Options, each once.
   std::vector<std::string> Sources = {};
 
-  // Makes the next runs the part of the progress bar that starts at `step` of `steps`. Throws if the
-  // user has aborted.
+  // Whether the pipeline asks for more pieces than there are ranks, one after another.
+  bool IsStreamed() const;
+
+  // Makes the next runs the part of the progress bar that starts at `step` of `steps`. Throws if
+  // the user has aborted.
   void BeginStep(size_t step, size_t steps);
 
   // Options.progress and Options.show_source.

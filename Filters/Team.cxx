@@ -66,7 +66,8 @@ void Team::Together(const std::function<void()>& work) const
   }
   const std::vector<std::string> messages = this->GatherTexts({ failure ? failure->what() : "" });
   const size_t rank = first - statuses.begin();
-  const bool everywhere = std::count(messages.begin(), messages.end(), messages[rank]) == this->Size;
+  const bool everywhere =
+    std::count(messages.begin(), messages.end(), messages[rank]) == this->Size;
   throw Failure(
     (everywhere ? "" : "on rank " + std::to_string(rank) + ": ") + messages[rank], *first);
 }
