@@ -1,0 +1,27 @@
+/* The functions that the prelude declares without a body. */
+#ifndef FTEN_LANGUAGE_BUILTINS_H
+#define FTEN_LANGUAGE_BUILTINS_H
+
+#include "language/values.h"
+
+struct ften_call;
+
+/* Which samples of its first argument a function reads. */
+typedef enum ften_reading {
+    FTEN_READS_HERE,
+    FTEN_READS_NEIGHBOURS,
+    FTEN_READS_AT_OFFSET,
+    FTEN_READS_AT_INDEX,
+    FTEN_READS_ALL
+} ften_reading;
+
+typedef struct ften_builtin {
+    const ften_typed *(*make)(ften_lowering *l, const struct ften_call *call, int variant);
+    int variant; /* the operation, axis or kind of reduction */
+    ften_reading reading;
+} ften_builtin;
+
+/* Every scalar operation is one too, under its own name, with or without a leading underscore. */
+bool ften_find_builtin(const char *name, ften_builtin *builtin);
+
+#endif

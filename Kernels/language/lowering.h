@@ -1,0 +1,88 @@
+/* The state that the stages from syntax to graph share, and what each offers the others. */
+#ifndef FTEN_LANGUAGE_LOWERING_H
+#define FTEN_LANGUAGE_LOWERING_H
+
+#include "language/lower.h"
+#include "language/prelude.h"
+#include "language/values.h"
+
+/* The statement whose expression is being evaluated. */
+typedef struct ften_frame {
+    const ften_statement *statement;
+    const ften_typed *const *locals;
+} ften_frame;
+
+typedef struct ften_call {
+    const char *name;
+    const ften_typed *const *arguments;
+    int count;
+} ften_call;
+
+struct ften_lowering {
+    ften_source source;
+    const ften_prelude *prelude;
+    const ften_statement *statements;
+    const ften_field_type *fields;
+    int field_count;
+    ften_graph *graph;
+    ften_arena *result_arena;
+    ften_lowered *lowered;
+
+    ften_scope values;                          /* the program's own, as ften_typed */
+    ften_scope functions;                       /* the program's own, as ften_statement */
+    ften_scope arrays[FTEN_FIELD_UNUSABLE + 1]; /* by role */
+
+    ften_place place;       /* what to blame: always in the program, never in the prelude */
+    const ften_call *entry; /* the program's call into the prelude, while that is being inlined */
+    int prelude_depth;
+    bool reads_own_name; /* the present statement has read the name that it assigns */
+};
+
+/* evaluate.c */
+
+const ften_typed *ften_evaluate(ften_lowering *l, const ften_frame *frame,
+                                const ften_syntax *syntax);
+
+const ften_typed **ften_evaluate_children(ften_lowering *l, const ften_frame *frame,
+                                          const ften_syntax *syntax);
+
+/* Makes `place` the one to blame, unless it lies in the prelude. */
+void ften_blame(ften_lowering *l, ften_place place);
+
+/* Refuses at the place to blame; inside the prelude, in the name of the function called. */
+_Noreturn void ften_refuse_here(ften_lowering *l, const char *cause);
+
+/* Says that the operator to blame, or the function called, cannot take these operands. */
+_Noreturn void ften_refuse_shapes(ften_lowering *l, const ften_typed *const *operands, int count,
+                                  const char *advice);
+
+/* names.c */
+
+void ften_index_fields(ften_lowering *l);
+const ften_typed *ften_evaluate_name(ften_lowering *l, const ften_frame *frame, const char *name);
+
+/* Whether the name is an array, a coordinate, or a component of an array that is still unread. */
+bool ften_is_input(ften_lowering *l, const char *name);
+
+_Noreturn void ften_refuse_unknown_function(ften_lowering *l, const ften_frame *frame,
+                                            const char *name);
+
+/* calls.c */
+
+const ften_typed *ften_evaluate_call(ften_lowering *l, const ften_frame *frame,
+                                     const ften_syntax *syntax);
+const ften_typed *ften_apply(ften_lowering *l, const ften_function *function,
+                             const ften_call *call);
+
+/* indexing.c */
+
+const ften_typed *ften_evaluate_index(ften_lowering *l, const ften_frame *frame,
+                                      const ften_syntax *syntax);
+
+/* builtins.c */
+
+/* Refuses unless `value` is a constant whole number from `least` to `most`. */
+int ften_whole_number(ften_lowering *l, const ften_typed *value, const char *what, int least,
+                      int most);
+
+#endif
