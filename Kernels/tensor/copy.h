@@ -22,6 +22,14 @@ typedef struct ften_copy {
 
 #define FTEN_IDENTITY ((ften_affine){.scale = 1})
 
+/* ften_affines_check for one affine, whose `channel` the message names. */
+ften_status ften_affine_check(const ften_affine *affine, int channel, bool inverse,
+                              ften_error *error);
+
+/* The device that `options`, which may be null, names; `home` under "auto". */
+ften_status ften_choose_device(const ften_run_options *options, ften_device home,
+                               ften_device *device, ften_error *error);
+
 /* Checks the copy and runs it where the data is, or on the GPU that `options` names. `options` and
  * `report` may be null. */
 ften_status ften_copy_run(const ften_copy *copy, const ften_run_options *options,

@@ -1,5 +1,9 @@
 #include "fieldtensor/view.h"
 
+#include "support/error.h"
+
+#include <string.h>
+
 static const struct {
     const char *name;
     size_t size;
@@ -34,4 +38,23 @@ size_t ften_dtype_size(ften_dtype dtype)
 const char *ften_dtype_name(ften_dtype dtype)
 {
     return dtypes[known_or_none(dtype)].name;
+}
+
+ften_status ften_dtype_parse(const char *name, ften_dtype *dtype, ften_error *error)
+{
+    name = name ? name : "";
+    for (int known = FTEN_BOOL; known <= FTEN_COMPLEX128; known++)
+        if (strcmp(name, dtypes[known].name) == 0) {
+            *dtype = (ften_dtype)known;
+            return FTEN_OK;
+        }
+    return ften_fail(error, FTEN_BAD_TYPE,
+                     "unknown element type \"%s\": there are bool, int8 to int64, uint8 to uint64, "
+                     "float16, float32, float64, complex64 and complex128",
+                     name);
+}
+
+ften_dtype ften_dtype_real(ften_dtype dtype)
+{
+    return dtype == FTEN_COMPLEX64 ? FTEN_FLOAT32 : dtype == FTEN_COMPLEX128 ? FTEN_FLOAT64 : dtype;
 }

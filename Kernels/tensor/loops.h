@@ -1,0 +1,57 @@
+/* The inner loops of copies and statistics, built once for each instruction set. */
+#ifndef FTEN_TENSOR_LOOPS_H
+#define FTEN_TENSOR_LOOPS_H
+
+#include "fieldtensor/affine.h"
+#include "fieldtensor/view.h"
+
+typedef enum ften_direction {
+    FTEN_CAST,
+    FTEN_FORWARD,
+    FTEN_INVERSE,
+    FTEN_DIRECTION_COUNT
+} ften_direction;
+
+/* Of values less a pivot; the extremes are of the values themselves. */
+typedef struct ften_sums {
+    double sum;
+    double squares;
+    double min;
+    double max;
+} ften_sums;
+
+/* Elements are contiguous unless a step, in bytes, is given. Buffers never overlap. */
+typedef void ften_convert_loop(const void *from, void *to, int count);
+typedef void ften_affine_loop(const void *from, void *to, int count, const ften_affine *affine);
+typedef void ften_strided_loop(const char *from, int64_t from_step, char *to, int64_t to_step,
+                               int count);
+typedef void ften_unzip_loop(const void *tuples, char *planes, size_t plane_step, int count);
+typedef void ften_zip_loop(const char *planes, size_t plane_step, void *tuples, int count);
+typedef ften_sums ften_sum_loop(const void *values, int count, double pivot);
+
+enum {
+    FTEN_REAL_DTYPE_END = FTEN_FLOAT64 + 1,
+    FTEN_WIDEST_ZIP = 4
+};
+
+typedef struct ften_loops {
+    const char *instruction_set;
+    /* By the logarithm of the element size, then by components. */
+    ften_strided_loop *move[4];
+    ften_unzip_loop *unzip[4][FTEN_WIDEST_ZIP + 1];
+    ften_zip_loop *zip[4][FTEN_WIDEST_ZIP + 1];
+    /* By element type. Null where the type is float32 or float64, and for int64 if no integer. */
+    ften_convert_loop *to_double[FTEN_REAL_DTYPE_END];
+    ften_convert_loop *from_double[FTEN_REAL_DTYPE_END];
+    ften_convert_loop *to_int64[FTEN_REAL_DTYPE_END];
+    ften_convert_loop *from_int64[FTEN_REAL_DTYPE_END];
+    ften_convert_loop *to_float[FTEN_REAL_DTYPE_END]; /* only where a double would round twice */
+    /* Each index is 0 for float32 and 1 for float64: source, then destination. */
+    ften_affine_loop *affine[2][2][FTEN_DIRECTION_COUNT];
+    ften_sum_loop *sum[2];
+} ften_loops;
+
+extern const ften_loops ften_loops_baseline;
+extern const ften_loops ften_loops_avx2; /* only on x86-64 */
+
+#endif
