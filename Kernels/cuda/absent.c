@@ -1,6 +1,7 @@
 /* What stands in for the CUDA engine in a build without the Toolkit's headers. */
 #include "cuda/engine.h"
 #include "support/error.h"
+#include "tensor/device.h"
 
 #include <stdlib.h>
 
@@ -58,4 +59,36 @@ ften_status ften_cuda_run(ften_cuda_session *session, const ften_job *job, ften_
 void ften_cuda_close(ften_cuda_session *session)
 {
     (void)session;
+}
+
+ften_status ften_cuda_allocate(int device, int64_t bytes, void **data, ften_error *error)
+{
+    (void)device, (void)bytes;
+    *data = NULL;
+    return fail_absent(error);
+}
+
+void ften_cuda_free(int device, void *data)
+{
+    (void)device, (void)data;
+}
+
+ften_status ften_cuda_upload(int device, void *destination, const void *source, int64_t bytes,
+                             ften_error *error)
+{
+    (void)device, (void)destination, (void)source, (void)bytes;
+    return fail_absent(error);
+}
+
+ften_status ften_cuda_download(int device, void *destination, const void *source, int64_t bytes,
+                               ften_error *error)
+{
+    (void)device, (void)destination, (void)source, (void)bytes;
+    return fail_absent(error);
+}
+
+ften_status ften_cuda_copy(int device, const ften_copy *copy, ften_error *error)
+{
+    (void)device, (void)copy;
+    return fail_absent(error);
 }
