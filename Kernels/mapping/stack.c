@@ -70,7 +70,7 @@ ften_status ften_channel_spread(const ften_view *channels, int index, const ften
     return FTEN_OK;
 }
 
-/* The arguments of ften_stack or ften_split. */
+/* The arguments of ften_channels_stack or ften_channels_split. */
 typedef struct pairing {
     const ften_view *tensor;
     int axis;
@@ -129,17 +129,19 @@ static ften_status copy_pairs(const pairing *pairs, const ften_run_options *opti
     return status;
 }
 
-ften_status ften_stack(const ften_view *channels, int count, const ften_affine *affines,
-                       const ften_view *tensor, int channel_axis, const ften_run_options *options,
-                       ften_report *report, ften_error *error)
+ften_status ften_channels_stack(const ften_view *channels, int count, const ften_affine *affines,
+                                const ften_view *tensor, int channel_axis,
+                                const ften_run_options *options, ften_report *report,
+                                ften_error *error)
 {
     pairing pairs = {tensor, channel_axis, NULL, affines, channels, count, false};
     return copy_pairs(&pairs, options, report, error);
 }
 
-ften_status ften_split(const ften_view *tensor, int channel_axis, const int *columns,
-                       const ften_affine *affines, const ften_view *channels, int count,
-                       const ften_run_options *options, ften_report *report, ften_error *error)
+ften_status ften_channels_split(const ften_view *tensor, int channel_axis, const int *columns,
+                                const ften_affine *affines, const ften_view *channels, int count,
+                                const ften_run_options *options, ften_report *report,
+                                ften_error *error)
 {
     pairing pairs = {tensor, channel_axis, columns, affines, channels, count, true};
     return copy_pairs(&pairs, options, report, error);

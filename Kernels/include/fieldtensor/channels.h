@@ -22,18 +22,19 @@ FTEN_API ften_dtype ften_stack_dtype(const ften_dtype *dtypes, int count, bool n
 /* Writes channel i to entry i of `channel_axis` of `tensor`, in one traversal, converting as
  * tensor.h says. A channel has the extents of the tensor's other axes, or rank 1 and all their
  * samples in row-major order. `affines` is null or has one entry per channel. */
-FTEN_API ften_status ften_stack(const ften_view *channels, int count, const ften_affine *affines,
-                                const ften_view *tensor, int channel_axis,
-                                const ften_run_options *options, ften_report *report,
-                                ften_error *error);
+FTEN_API ften_status ften_channels_stack(const ften_view *channels, int count,
+                                         const ften_affine *affines, const ften_view *tensor,
+                                         int channel_axis, const ften_run_options *options,
+                                         ften_report *report, ften_error *error);
 
 /* The inverse: fills channel i from entry `columns[i]` of `channel_axis`. With null `columns` the
- * channels are all the tensor's, in order. `affines` is null or, as for ften_stack, has one entry
- * per channel of the tensor; their inverses are applied. */
-FTEN_API ften_status ften_split(const ften_view *tensor, int channel_axis, const int *columns,
-                                const ften_affine *affines, const ften_view *channels, int count,
-                                const ften_run_options *options, ften_report *report,
-                                ften_error *error);
+ * channels are all the tensor's, in order. `affines` is null or, as for ften_channels_stack, has
+ * one entry per channel of the tensor; their inverses are applied. */
+FTEN_API ften_status ften_channels_split(const ften_view *tensor, int channel_axis,
+                                         const int *columns, const ften_affine *affines,
+                                         const ften_view *channels, int count,
+                                         const ften_run_options *options, ften_report *report,
+                                         ften_error *error);
 
 /* Of one channel. All zero is no samples. Only doubles, so that ranks can exchange it as such. */
 typedef struct ften_statistics {
