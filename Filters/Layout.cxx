@@ -3,10 +3,12 @@
 #include "Execution.h"
 
 #include <vtkCellData.h>
+#include <vtkCellType.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkMatrix3x3.h>
 #include <vtkPointData.h>
+#include <vtkPolyData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkUnsignedCharArray.h>
 
@@ -58,6 +60,17 @@ Box CoreOf(vtkDataSet* dataset, const Box& extent)
     .value_or(extent);
 }
 
+// As against a cloud of particles.
+bool IsMesh(vtkDataSet* dataset)
+{
+  if (auto* surface = vtkPolyData::SafeDownCast(dataset))
+  {
+    return surface->GetNumberOfCells() > surface->GetNumberOfVerts();
+  }
+  return dataset->GetNumberOfCells() > 0 && dataset->GetCellType(0) != VTK_VERTEX &&
+    dataset->GetCellType(0) != VTK_POLY_VERTEX;
+}
+
 Layout::Piece Describe(const Block& block, bool isActive, bool isWholeInput)
 {
   Layout::Piece piece = {};
@@ -76,9 +89,8 @@ Layout::Piece Describe(const Block& block, bool isActive, bool isWholeInput)
     piece.Extent = Box::From(image ? image->GetExtent() : extent);
     piece.Core = CoreOf(dataset, piece.Extent);
   }
-  piece.MaySharePoints = !piece.IsStructured && !dataset->GetPointData()->GetGhostArray() &&
-    dataset->GetNumberOfCells() > 0 && dataset->GetCellType(0) != VTK_VERTEX &&
-    dataset->GetCellType(0) != VTK_POLY_VERTEX;
+  piece.MaySharePoints =
+    !piece.IsStructured && !dataset->GetPointData()->GetGhostArray() && IsMesh(dataset);
   if (image)
   {
     image->GetOrigin(piece.Origin);
