@@ -2,8 +2,21 @@
 
 from ._errors import Error, ProgramWarning
 from ._evaluate import evaluate
+from ._from_tensor import from_tensor
 from ._native import version as _version
 from ._report import report
+from ._tensor import Affine, Metrics, Tensor
+from ._to_tensor import to_tensor
 
 __version__: str = _version
-__all__ = ["Error", "ProgramWarning", "evaluate", "report"]
+__all__ = [
+    "Affine",
+    "Error",
+    "Metrics",
+    "ProgramWarning",
+    "Tensor",
+    "evaluate",
+    "from_tensor",
+    "report",
+    "to_tensor",
+]

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from ._errors import Error, checked_count, checked_text
 from ._foreign import Unusable, as_array, as_view
-from ._program import Field, FieldType, Grid, Output, unusable
+from ._program import Field, FieldType, Grid, unusable
+from ._tensor import Metrics, Tensor
 from ._view import View, allocate
 
 Shape = tuple[int, ...]
@@ -21,7 +22,7 @@ def _checked_shape(shape: Any) -> Shape:
     sizes = tuple(shape) if isinstance(shape, Iterable) else (shape,)
     if not 1 <= len(sizes) <= 3:
         raise Error(f"shape must be (nz, ny, nx), (ny, nx) or (nx,), not {shape!r}")
-    checked = tuple(checked_count("each size in shape", size, 2**48) for size in sizes)
+    checked = tuple(checked_count("each size in shape", size, 0, 2**48) for size in sizes)
     if math.prod(checked) > 2**48:
         raise Error(f"shape {checked} has too many samples")
     return checked
@@ -91,6 +92,8 @@ def _field(name: str, array: Any, shape: Shape, rank: int) -> Field:
 
     def load() -> tuple[tuple[View, ...], int]:
         view, copied = as_view(array)
+        if not shape and view.gpu is not None:
+            view, copied = view.copied_to(None), view.nbytes
         if view.shape == shape:
             view = view.with_axis(len(shape))
         while len(view.shape) <= rank:
@@ -156,11 +159,16 @@ class DictSamples:
     def skip(self) -> tuple[View | None, int]:
         return None, 0
 
-    def allocate(self, output: Output, gpu: int | None) -> View:
+    def allocate(self, output: FieldType, gpu: int | None) -> View:
         component_axis = (output.components,) if output.components > 1 else ()
         if output.is_uniform:
-            return allocate(component_axis, output.dtype)
-        return allocate(self.shape + component_axis, output.dtype, gpu)
+            return allocate(component_axis, str(output.dtype))
+        return allocate(self.shape + component_axis, str(output.dtype), gpu)
 
-    def result(self, outputs: Sequence[Output], buffers: Sequence[View]) -> dict[str, Any]:
-        return {output.name: buffer.numpy() for output, buffer in zip(outputs, buffers)}
+    def result(self, outputs: Sequence[FieldType], buffers: Sequence[View]) -> dict[str, Any]:
+        return {
+            output.name: buffer.numpy()
+            if buffer.gpu is None
+            else Tensor._of(buffer, Metrics(zero_copy=False))
+            for output, buffer in zip(outputs, buffers)
+        }

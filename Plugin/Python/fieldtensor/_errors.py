@@ -23,7 +23,7 @@ class Error(Exception):
 
 
 class ProgramWarning(UserWarning):
-    """The program ran, but perhaps not as it was meant."""
+    """The work was done, but perhaps not as it was meant."""
 
     __module__ = "fieldtensor"
 
@@ -58,7 +58,7 @@ def checked_number(what: str, value: object) -> float:
     return float(value)
 
 
-def checked_count(what: str, value: object, most: int) -> int:
-    if not isinstance(value, numbers.Integral) or not 0 <= int(value) <= most:
-        raise Error(f"{what} must be a whole number from 0 to {most}, not {value!r}")
+def checked_count(what: str, value: object, least: int, most: int) -> int:
+    if not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
+        raise Error(f"{what} must be a whole number from {least} to {most}, not {value!r}")
     return int(value)

@@ -14,12 +14,19 @@ from ._dict_samples import DictSamples, uniform_fields
 from ._errors import (
     Error,
     ProgramWarning,
-    checked_count,
     checked_number,
     checked_text,
     choice_index,
 )
-from ._program import CompileOptions, Field, Program, Samples
+from ._program import (
+    CompileOptions,
+    Field,
+    Program,
+    RunOptions,
+    RunReport,
+    Samples,
+    checked_threads,
+)
 from ._view import View, device_name
 from ._vtk_samples import VTKSamples
 
@@ -79,10 +86,10 @@ def evaluate(
     report.update(_EMPTY_REPORT)
     try:
         options = _compile_options(result_name, precision, border, replace_invalid)
-        run_options = (
-            checked_text("device", device),
+        run_options = RunOptions(
+            checked_text("device", str(device)),
             choice_index("cpu_engine", cpu_engine, _ENGINES),
-            checked_count("threads", threads, 1024),
+            checked_threads(threads),
         )
         candidates = _candidates(data, association, shape, spacing, origin, direction)
         for samples in candidates:
@@ -174,7 +181,7 @@ def _run(
     program: Program,
     samples: Samples,
     time: float,
-    run_options: tuple[str, int, int],
+    run_options: RunOptions,
     report: MutableMapping[str, Any],
 ) -> tuple[Any, list[str]]:
     """The result, and what to warn of."""
@@ -191,21 +198,11 @@ def _run(
     if len(gpus) > 1:
         raise Error(f"the arrays are on several GPUs: {', '.join(sorted(map(device_name, gpus)))}")
     gpu = gpus.pop() if gpus else None
-    device, engine, threads = run_options
-    if gpu is not None and device in ("auto", "cuda"):
-        device = device_name(gpu)
+    if gpu is not None and run_options.device in ("auto", "cuda"):
+        run_options = run_options._replace(device=device_name(gpu))
 
     buffers = [samples.allocate(output, gpu) for output in program.outputs]
-    (
-        ran_on,
-        report["engine"],
-        report["instruction_set"],
-        report["threads"],
-        report["bytes_to_device"],
-        report["bytes_from_device"],
-        rounded_integers,
-        fallback,
-    ) = _native.run(
+    members = _native.run(
         program.handle,
         samples.grid,
         samples.grid.extent if samples.grid else (0, samples.count - 1, 0, 0, 0, 0),
@@ -216,10 +213,17 @@ def _run(
         time,
         tuple(buffer.address for buffer in buffers),
         gpu,
-        device,
-        engine,
-        threads,
+        run_options,
     )
-    report.update(device=device_name(ran_on), fallback=fallback or None)
-    notes = ["64-bit integers beyond 2^53 were rounded"] if rounded_integers else []
+    ran = RunReport(*members)
+    report.update(
+        device=device_name(ran.gpu),
+        engine=ran.engine,
+        instruction_set=ran.instruction_set,
+        threads=ran.threads,
+        fallback=ran.fallback or None,
+        bytes_to_device=ran.bytes_to_device,
+        bytes_from_device=ran.bytes_from_device,
+    )
+    notes = ["64-bit integers beyond 2^53 were rounded"] if ran.rounded_integers else []
     return samples.result(program.outputs, buffers), notes

@@ -1,10 +1,23 @@
-from ._program import FieldType, Grid
+"""The extension. It trusts its callers: every list that describes the same things is as long."""
+
+from typing import Any
+
+from ._program import FieldType, Grid, RunOptions
 from ._view import View
 
 version: str
 
-def allocate(count: int, dtype: str, /) -> tuple[int, object]: ...
+# Memory
+
+def allocate(shape: tuple[int, ...], dtype: str, gpu: int | None, /) -> tuple[int, object]:
+    """The address, and its owner."""
+
+def copy(source: View, destination: View, /) -> None: ...
+def gpu_named(device: str, /) -> int | None: ...
 def advise_huge_pages(address: int, size: int, /) -> None: ...
+
+# Programs
+
 def compile(
     text: str,
     fields: tuple[FieldType, ...],
@@ -14,18 +27,8 @@ def compile(
     replace_invalid: bool,
     replacement: float,
     /,
-) -> tuple[
-    object,
-    list[tuple[str, str, int, tuple[str | None, ...] | None, bool]],
-    list[str],
-    list[bool],
-    bool,
-    str,
-    int,
-    int,
-]:
-    """The program, its outputs, warnings, which fields it reads, whether it reads positions, its
-    precision, and its numbers of stages and reductions."""
+) -> tuple[object, tuple[Any, ...], tuple[str, ...], tuple[bool, ...], bool, str, int, int]:
+    """The attributes of a Program."""
 
 def run(
     program: object,
@@ -38,10 +41,49 @@ def run(
     time: float,
     output_addresses: tuple[int, ...],
     output_gpu: int | None,
-    device: str,
-    engine: int,
-    threads: int,
+    options: RunOptions,
     /,
-) -> tuple[int | None, str, str | None, int, int, int, bool, str]:
-    """The GPU, engine, instruction set, threads, bytes to and from the device, whether integers
-    were rounded, and the reason for a fallback."""
+) -> tuple[Any, ...]:
+    """The members of a RunReport."""
+
+# Channels
+
+def channel_name(array: FieldType, component: int, /) -> str: ...
+def stack_dtype(dtypes: tuple[str | None, ...], is_normalized: bool, /) -> str: ...
+def measure(
+    method: str,
+    channel_names: tuple[str, ...],
+    blocks: tuple[tuple[tuple[View, ...], int, int], ...],
+    options: RunOptions,
+    /,
+) -> tuple[tuple[float, float, float], ...]:
+    """Each channel's affine. A block is its channels, skip address and skip bits."""
+
+def transfer(
+    is_split: bool,
+    channels: tuple[View, ...],
+    affines: tuple[tuple[float, float, float], ...],
+    tensor: View,
+    channel_axis: int,
+    options: RunOptions,
+    /,
+) -> tuple[Any, ...]:
+    """Stacks or splits, and gives the members of a RunReport."""
+
+# DLPack
+
+def make_capsule(
+    view: View,
+    device: tuple[int, int],
+    code_and_bits: tuple[int, int],
+    is_versioned: bool,
+    is_read_only: bool,
+    is_copied: bool,
+    /,
+) -> object: ...
+def take_capsule(
+    capsule: object, /
+) -> tuple[
+    int, tuple[int, int], tuple[int, int, int], tuple[int, ...], tuple[int, ...], bool, object
+]:
+    """Address, device, type, shape, strides (none for row-major), read-only flag and owner."""

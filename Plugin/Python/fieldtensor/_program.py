@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from . import _native
+from ._errors import checked_count
 from ._view import View
 
 
@@ -39,11 +40,6 @@ class Grid(NamedTuple):
     direction: tuple[float, ...]
     cell_centred: tuple[bool, ...]
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """Samples along z, y and x."""
-        return tuple(max(self.extent[i + 1] - self.extent[i] + 1, 0) for i in (4, 2, 0))
-
     def at_cell_centres(self, axes: Sequence[bool]) -> Grid:
         """Moves the samples half a spacing along the chosen of x, y and z."""
         shift = [0.5 * step * chosen for step, chosen in zip(self.spacing, axes)]
@@ -52,14 +48,6 @@ class Grid(NamedTuple):
             for row in range(3)
         )
         return self._replace(origin=origin, cell_centred=tuple(axes))
-
-
-class Output(NamedTuple):
-    name: str
-    dtype: str
-    components: int
-    component_names: tuple[str | None, ...] | None
-    is_uniform: bool
 
 
 class Samples(Protocol):
@@ -75,9 +63,30 @@ class Samples(Protocol):
     def skip(self) -> tuple[View | None, int]:
         """A byte per sample, and the bits of it that keep a sample out of reductions."""
 
-    def allocate(self, output: Output, gpu: int | None) -> View: ...
+    def allocate(self, output: FieldType, gpu: int | None) -> View: ...
 
-    def result(self, outputs: Sequence[Output], buffers: Sequence[View]) -> Any: ...
+    def result(self, outputs: Sequence[FieldType], buffers: Sequence[View]) -> Any: ...
+
+
+class RunOptions(NamedTuple):
+    device: str = "auto"
+    cpu_engine: int = 0
+    threads: int = 0
+
+
+def checked_threads(threads: int) -> int:
+    return checked_count("threads", threads, 0, 1024)
+
+
+class RunReport(NamedTuple):
+    gpu: int | None
+    engine: str
+    instruction_set: str | None
+    threads: int
+    bytes_to_device: int
+    bytes_from_device: int
+    rounded_integers: bool
+    fallback: str
 
 
 @dataclass(frozen=True)
@@ -108,4 +117,4 @@ class Program:
             options.replacement is not None,
             0.0 if options.replacement is None else options.replacement,
         )
-        self.outputs = [Output(*output) for output in outputs]
+        self.outputs = [FieldType(*output) for output in outputs]

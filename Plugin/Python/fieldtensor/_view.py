@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._errors import Error
+from ._errors import Error, checked_text
 
 _INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 DTYPES = ("bool", *_INTEGERS, "float16", "float32", "float64", "complex64", "complex128")
@@ -33,11 +33,29 @@ class View(NamedTuple):
     def nbytes(self) -> int:
         return math.prod(self.shape) * self.itemsize
 
+    def _along(self, axis: int) -> tuple[View, ...]:
+        first = self._replace(
+            shape=self.shape[:axis] + self.shape[axis + 1 :],
+            strides=self.strides[:axis] + self.strides[axis + 1 :],
+        )
+        step = self.strides[axis] * self.itemsize
+        return tuple(
+            first._replace(address=self.address + i * step) for i in range(self.shape[axis])
+        )
+
+    def rows(self) -> tuple[View, ...]:
+        """One view for each index of the first axis."""
+        return self._along(0)
+
     def columns(self) -> tuple[View, ...]:
         """One view for each index of the last axis."""
-        first = self._replace(shape=self.shape[:-1], strides=self.strides[:-1])
-        step = self.strides[-1] * self.itemsize
-        return tuple(first._replace(address=self.address + i * step) for i in range(self.shape[-1]))
+        return self._along(len(self.shape) - 1)
+
+    def copied_to(self, gpu: int | None) -> View:
+        copy = allocate(self.shape, self.dtype, gpu)
+        # To the library, rank 0 is empty.
+        _native.copy(*(view if view.shape else view.with_axis(0) for view in (self, copy)))
+        return copy
 
     def with_axis(self, axis: int) -> View:
         """The same elements with a new axis of length 1 at index `axis`."""
@@ -72,6 +90,11 @@ def device_name(gpu: int | None) -> str:
     return "cpu" if gpu is None else f"cuda:{gpu}"
 
 
+def gpu_named(device: object) -> int | None:
+    # PyTorch's and JAX's device objects print as their names.
+    return _native.gpu_named(checked_text("device", str(device)))
+
+
 def contiguous_strides(shape: Sequence[int]) -> tuple[int, ...]:
     return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
@@ -90,5 +113,5 @@ def view_of_array(array: NDArray[Any]) -> tuple[View, int]:
 
 def allocate(shape: tuple[int, ...], dtype: str, gpu: int | None = None) -> View:
     """Row-major memory that nothing has touched."""
-    address, owner = _native.allocate(math.prod(shape), dtype)
+    address, owner = _native.allocate(shape or (1,), dtype, gpu)
     return View(address, dtype, gpu, shape, contiguous_strides(shape), False, owner)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import Error, is_c_text
-from ._program import Grid
+from ._program import FieldType, Grid
 from ._view import View, view_of_array
 
 ASSOCIATIONS = ("point", "cell")
@@ -87,6 +88,30 @@ def sample_count(dataset: Any, association: str) -> int:
     )
 
 
+def other_association(association: str) -> str:
+    return "cell" if association == "point" else "point"
+
+
+def sample_shape(dataset: Any, association: str) -> tuple[int, ...]:
+    """Samples along z, y and x, or just their number if the dataset is not structured."""
+    count = sample_count(dataset, association)
+    if not any(map(dataset.IsA, ("vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid"))):
+        return (count,)
+    extent = _sample_extent(dataset, association)
+    shape = tuple(max(extent[i + 1] - extent[i] + 1, 0) for i in (4, 2, 0))
+    if math.prod(shape) != count:
+        raise Error(f"the grid has {count} {association}s, but its extent has room for {shape}")
+    return shape
+
+
+def _sample_extent(dataset: Any, association: str) -> tuple[int, ...]:
+    extent = list(dataset.GetExtent())
+    if association == "cell":
+        for last in (1, 3, 5):
+            extent[last] -= extent[last] > extent[last - 1]
+    return tuple(extent)
+
+
 def named_arrays(collection: Any) -> Iterator[tuple[str, Any]]:
     for index in range(collection.GetNumberOfArrays()):
         array = collection.GetAbstractArray(index)
@@ -97,16 +122,13 @@ def named_arrays(collection: Any) -> Iterator[tuple[str, Any]]:
 def grid_of(dataset: Any, association: str) -> Grid | None:
     if not dataset.IsA("vtkImageData"):
         return None
-    extent = list(dataset.GetExtent())
+    extent = _sample_extent(dataset, association)
     matrix = dataset.GetDirectionMatrix()
     direction = tuple(matrix.GetElement(row, column) for row in range(3) for column in range(3))
-    grid = Grid(tuple(extent), dataset.GetOrigin(), dataset.GetSpacing(), direction, (False,) * 3)
-    if association == "point":
-        return grid
-    has_cells = [extent[2 * axis + 1] > extent[2 * axis] for axis in range(3)]
-    for axis in range(3):
-        extent[2 * axis + 1] -= has_cells[axis]
-    return grid._replace(extent=tuple(extent)).at_cell_centres(has_cells)
+    if not any(direction):
+        raise Error("the direction matrix is singular: it is all zero")
+    grid = Grid(extent, dataset.GetOrigin(), dataset.GetSpacing(), direction, (False,) * 3)
+    return grid.at_cell_centres([extent[i] != dataset.GetExtent()[i] for i in (1, 3, 5)])
 
 
 def dtype_of(array: Any) -> str | None:
@@ -122,17 +144,19 @@ def why_unusable(array: Any, count: int) -> str | None:
     return None
 
 
-def component_names(array: Any) -> tuple[str | None, ...] | None:
-    if not array.HasAComponentName():
-        return None
-    names = map(array.GetComponentName, range(array.GetNumberOfComponents()))
-    return tuple(name if name and is_c_text(name) else None for name in names)
+def field_type(name: str, array: Any) -> FieldType:
+    components = array.GetNumberOfComponents()
+    names = None
+    if array.HasAComponentName():
+        texts = map(array.GetComponentName, range(components))
+        names = tuple(text if text and is_c_text(text) else None for text in texts)
+    return FieldType(name, dtype_of(array), components, names)
 
 
-def _create(type_number: int) -> Any:
+def _create(dtype: str) -> Any:
     from vtkmodules.vtkCommonCore import vtkDataArray
 
-    return vtkDataArray.CreateDataArray(type_number)
+    return vtkDataArray.CreateDataArray(_TYPE_NUMBERS["uint8" if dtype == "bool" else dtype])
 
 
 def _interleaved_values(array: Any, dtype: str) -> NDArray[Any]:
@@ -149,7 +173,7 @@ def read(array: Any) -> tuple[NDArray[Any], int]:
     if type_number != _BIT and array.HasStandardMemoryLayout():
         return _interleaved_values(array, dtype), 0
     # Asking any other array for its buffer would convert it in place.
-    copy = _create(_TYPE_NUMBERS["uint8" if type_number == _BIT else dtype])
+    copy = _create(dtype)
     copy.DeepCopy(array)
     values = _interleaved_values(copy, dtype)
     if dtype in ("int64", "uint64"):
@@ -171,18 +195,17 @@ def skip_mask(dataset: Any, association: str) -> tuple[View | None, int]:
     return view_of_array(read(ghosts)[0].reshape(-1))[0], _SKIP_BITS[association]
 
 
-def new_array(
-    name: str, dtype: str, count: int, components: int, names: Sequence[str | None] | None
-) -> tuple[Any, NDArray[Any]]:
+def new_array(field: FieldType, count: int) -> tuple[Any, NDArray[Any]]:
     """An unfilled array and its values. VTK owns them, so they outlive every Python object."""
-    array = _create(_TYPE_NUMBERS[dtype])
-    array.SetName(name)
-    array.SetNumberOfComponents(components)
-    for index, component_name in enumerate(names or ()):
-        if component_name is not None:
-            array.SetComponentName(index, component_name)
-    # SetNumberOfTuples throws a C++ exception past Python when memory runs out.
-    _native.allocate(count * components, dtype)
+    dtype = "float32" if field.dtype == "float16" else str(field.dtype)
+    array = _create(dtype)
+    array.SetName(field.name)
+    array.SetNumberOfComponents(field.components)
+    for index, name in enumerate(field.component_names or ()):
+        if name is not None:
+            array.SetComponentName(index, name)
+    # Try the size first: where VTK runs out of memory, it ends the process.
+    _native.allocate((count, field.components), dtype, None)
     array.SetNumberOfTuples(count)
     values = _interleaved_values(array, dtype)
     _native.advise_huge_pages(values.ctypes.data, values.nbytes)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _vtk
-from ._program import Field, FieldType, Output, unusable
+from ._program import Field, FieldType, unusable
 from ._view import View, view_of_array
 
 
@@ -19,11 +19,8 @@ def _field(name: str, array: Any, count: int, is_uniform: bool) -> Field:
     why = _vtk.why_unusable(array, count)
     if why:
         return unusable(name, f"is field data that {why}" if is_uniform else why)
-    components = array.GetNumberOfComponents()
-    names = _vtk.component_names(array)
     return Field(
-        FieldType(name, _vtk.dtype_of(array), components, names, is_uniform),
-        lambda: _columns(array),
+        _vtk.field_type(name, array)._replace(is_uniform=is_uniform), lambda: _columns(array)
     )
 
 
@@ -35,7 +32,7 @@ class VTKSamples:
         self._new_arrays: list[Any] = []
         self.count = _vtk.sample_count(dataset, association)
         self.grid = _vtk.grid_of(dataset, association)
-        other = "cell" if association == "point" else "point"
+        other = _vtk.other_association(association)
         sampled = _vtk.named_arrays(_vtk.attributes(dataset, association))
         uniform = _vtk.named_arrays(dataset.GetFieldData())
         elsewhere = _vtk.named_arrays(_vtk.attributes(dataset, other))
@@ -69,15 +66,12 @@ class VTKSamples:
     def skip(self) -> tuple[View | None, int]:
         return _vtk.skip_mask(self._dataset, self._association)
 
-    def allocate(self, output: Output, gpu: int | None) -> View:
-        count = 1 if output.is_uniform else self.count
-        array, values = _vtk.new_array(
-            output.name, output.dtype, count, output.components, output.component_names
-        )
+    def allocate(self, output: FieldType, gpu: int | None) -> View:
+        array, values = _vtk.new_array(output, 1 if output.is_uniform else self.count)
         self._new_arrays.append(array)
         return view_of_array(values)[0]
 
-    def result(self, outputs: Sequence[Output], buffers: Sequence[View]) -> Any:
+    def result(self, outputs: Sequence[FieldType], buffers: Sequence[View]) -> Any:
         result = _vtk.shallow_copy(self._data)
         dataset = _vtk.unwrap(result)
         attributes = _vtk.attributes(dataset, self._association)

@@ -22,8 +22,7 @@ PyObject *raise_error(const ften_error *error)
     return NULL;
 }
 
-/* Takes `item`, which may be null. After a failure `*tuple` is null. */
-static void fill_tuple(PyObject **tuple, int index, PyObject *item)
+void fill_tuple(PyObject **tuple, int index, PyObject *item)
 {
     if (!item || PyTuple_SetItem(*tuple, index, item) < 0)
         Py_CLEAR(*tuple);
@@ -54,6 +53,11 @@ PyObject *build_device(ften_device device)
     return PyLong_FromLong(device.index);
 }
 
+int parse_text(PyObject *object, void *text)
+{
+    return PyArg_Parse(object, "z", text);
+}
+
 int parse_address(PyObject *object, void *address)
 {
     *(void **)address = PyLong_AsVoidPtr(object);
@@ -65,14 +69,9 @@ int parse_dtype(PyObject *object, void *dtype)
     const char *name;
     if (!PyArg_Parse(object, "z", &name))
         return 0;
-    for (ften_dtype known = FTEN_NO_DTYPE; known <= FTEN_COMPLEX128; known++) {
-        if (!name || strcmp(name, ften_dtype_name(known)) == 0) {
-            *(ften_dtype *)dtype = known;
-            return 1;
-        }
-    }
-    PyErr_Format(PyExc_ValueError, "%R is not an element type", object);
-    return 0;
+    *(ften_dtype *)dtype = FTEN_NO_DTYPE;
+    ften_error error;
+    return !name || ften_dtype_parse(name, dtype, &error) == FTEN_OK || raise_error(&error);
 }
 
 int parse_device(PyObject *object, void *device)
@@ -92,21 +91,25 @@ static int parse_axes(PyObject *tuple, int rank, int64_t *values)
     return 1;
 }
 
+int parse_shape(PyObject *object, void *shape)
+{
+    ften_shape *parsed = shape;
+    Py_ssize_t rank = PyTuple_Size(object);
+    if (rank > FTEN_MAX_RANK)
+        raise_error(&(ften_error){.message = "a tensor can have at most 8 axes"});
+    if (PyErr_Occurred())
+        return 0;
+    *parsed = (ften_shape){.rank = (int)rank};
+    return parse_axes(object, parsed->rank, parsed->extents);
+}
+
 int parse_view(PyObject *object, void *view)
 {
     ften_view *parsed = view;
-    PyObject *extents, *strides, *owner;
-    int is_read_only;
-    if (!PyArg_ParseTuple(object, "O&O&O&O!O!pO", parse_address, &parsed->data, parse_dtype,
-                          &parsed->dtype, parse_device, &parsed->device, &PyTuple_Type, &extents,
-                          &PyTuple_Type, &strides, &is_read_only, &owner))
-        return 0;
-    if (PyTuple_Size(extents) > FTEN_MAX_RANK) {
-        raise_error(&(ften_error){.message = "a tensor can have at most 8 axes"});
-        return 0;
-    }
-    parsed->shape.rank = (int)PyTuple_Size(extents);
-    return parse_axes(extents, parsed->shape.rank, parsed->shape.extents) &&
+    PyObject *strides, *is_read_only, *owner;
+    return PyArg_ParseTuple(object, "O&O&O&O&OOO", parse_address, &parsed->data, parse_dtype,
+                            &parsed->dtype, parse_device, &parsed->device, parse_shape,
+                            &parsed->shape, &strides, &is_read_only, &owner) &&
            parse_axes(strides, parsed->shape.rank, parsed->shape.strides);
 }
 
@@ -148,4 +151,21 @@ void *parse_items(PyObject *scratch, PyObject *tuple, size_t size, int (*parse)(
         if (!parse(PyTuple_GetItem(tuple, i), items + (size_t)i * size))
             return NULL;
     return items;
+}
+
+int parse_field_type(PyObject *scratch, PyObject *object, ften_field_type *type)
+{
+    PyObject *names;
+    int is_uniform;
+    *type = (ften_field_type){0};
+    if (!PyArg_ParseTuple(object, "sO&iOpz", &type->name, parse_dtype, &type->dtype,
+                          &type->components, &names, &is_uniform, &type->why_unusable))
+        return 0;
+    type->role = is_uniform ? FTEN_FIELD_UNIFORM : FTEN_FIELD_SAMPLED;
+    if (type->why_unusable)
+        type->role = FTEN_FIELD_UNUSABLE;
+    if (names == Py_None)
+        return 1;
+    type->component_names = parse_items(scratch, names, sizeof(char *), parse_text);
+    return type->component_names != NULL;
 }

@@ -1,32 +1,62 @@
-/* Buffers for results. */
+/* Allocating and copying memory on any device. */
 #include "native.h"
 
-#include "fieldtensor/memory.h"
+#include "fieldtensor/tensor.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-static void free_host(PyObject *capsule)
+static void free_tensor(PyObject *capsule)
 {
-    ften_host_free(PyCapsule_GetPointer(capsule, NULL));
+    ften_tensor_free(PyCapsule_GetPointer(capsule, NULL));
 }
 
 static PyObject *allocate(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    long long count;
+    ften_shape shape;
     ften_dtype dtype;
-    if (!PyArg_ParseTuple(args, "LO&", &count, parse_dtype, &dtype))
+    ften_device device;
+    if (!PyArg_ParseTuple(args, "O&O&O&", parse_shape, &shape, parse_dtype, &dtype, parse_device,
+                          &device))
         return NULL;
-    void *data;
+    ften_tensor *tensor;
     ften_error error;
-    if (ften_host_allocate(count, ften_dtype_size(dtype), &data, &error) != FTEN_OK)
+    PyThreadState *thread = PyEval_SaveThread();
+    ften_status status = ften_tensor_create(dtype, device, &shape, &tensor, &error);
+    PyEval_RestoreThread(thread);
+    if (status != FTEN_OK)
         return raise_error(&error);
-    PyObject *owner = PyCapsule_New(data, NULL, free_host);
+    PyObject *owner = PyCapsule_New(tensor, NULL, free_tensor);
     if (!owner) {
-        ften_host_free(data);
+        ften_tensor_free(tensor);
         return NULL;
     }
-    return Py_BuildValue("NN", PyLong_FromVoidPtr(data), owner);
+    return Py_BuildValue("NN", PyLong_FromVoidPtr(ften_tensor_view(tensor)->data), owner);
+}
+
+static PyObject *copy(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    ften_view source, destination;
+    if (!PyArg_ParseTuple(args, "O&O&", parse_view, &source, parse_view, &destination))
+        return NULL;
+    ften_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    ften_status status = ften_view_copy(&source, &destination, &error);
+    PyEval_RestoreThread(thread);
+    if (status != FTEN_OK)
+        return raise_error(&error);
+    Py_RETURN_NONE;
+}
+
+static PyObject *gpu_named(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    const char *name;
+    if (!PyArg_ParseTuple(args, "s", &name))
+        return NULL;
+    ften_device device;
+    ften_error error;
+    return ften_device_parse(name, &device, &error) == FTEN_OK ? build_device(device)
+                                                               : raise_error(&error);
 }
 
 /* For buffers that VTK allocates: from Python it cannot be given one with its deleter. */
@@ -46,6 +76,8 @@ static PyObject *advise_huge_pages(PyObject *Py_UNUSED(module), PyObject *args)
 
 PyMethodDef memory_functions[] = {
     {"allocate", allocate, METH_VARARGS, NULL},
+    {"copy", copy, METH_VARARGS, NULL},
+    {"gpu_named", gpu_named, METH_VARARGS, NULL},
     {"advise_huge_pages", advise_huge_pages, METH_VARARGS, NULL},
     {0},
 };

@@ -5,8 +5,10 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include "fieldtensor/view.h"
+#include "fieldtensor/run.h"
 
+extern PyMethodDef channel_functions[];
+extern PyMethodDef dlpack_functions[];
 extern PyMethodDef memory_functions[];
 extern PyMethodDef program_functions[];
 
@@ -16,15 +18,20 @@ PyObject *raise_error(const ften_error *error);
 /* Decodes the library's text, which a full buffer may have cut inside a character. */
 PyObject *build_text(const char *text);
 
+/* Takes `item`, which may be null. After a failure `*tuple` is null. */
+void fill_tuple(PyObject **tuple, int index, PyObject *item);
+
 /* A tuple of `count` texts or Nones; None for null `texts`. */
 PyObject *build_texts(const char *const *texts, int count);
 PyObject *build_integers(const int64_t *values, int count);
 PyObject *build_device(ften_device device);
 
 /* Converters for the "O&" format: 1 on success, 0 with an exception set. */
+int parse_text(PyObject *object, void *text);
 int parse_address(PyObject *object, void *address);
 int parse_dtype(PyObject *object, void *dtype);
 int parse_device(PyObject *object, void *device);
+int parse_shape(PyObject *object, void *shape); /* extents only */
 int parse_view(PyObject *object, void *view);
 
 /* Calls `body` with a fresh scratch list, and releases that afterwards. */
@@ -36,5 +43,26 @@ void *scratch_allocate(PyObject *scratch, Py_ssize_t count, size_t size);
 /* Parses each item of a tuple into scratch memory. Null with an exception set. */
 void *parse_items(PyObject *scratch, PyObject *tuple, size_t size,
                   int (*parse)(PyObject *, void *));
+
+/* Like a converter, but it keeps the component names in scratch memory. */
+int parse_field_type(PyObject *scratch, PyObject *object, ften_field_type *type);
+
+/* A library call that runs without the GIL, and stops when a signal handler raises. */
+typedef struct computation {
+    ften_run_options options;
+    ften_report report;
+    ften_error error;
+    PyThreadState *thread;
+    double next_signal_check;
+} computation;
+
+/* The "O&" converter from RunOptions. */
+int parse_computation(PyObject *object, void *work);
+
+/* Releases the GIL. */
+void begin_computation(computation *work);
+
+/* Takes the GIL back. Gives the report as a tuple, or null with an exception set. */
+PyObject *end_computation(computation *work, ften_status status);
 
 #endif

@@ -1,10 +1,6 @@
 /* Compiling and running programs. Arguments are tuples, so nothing changes under a running call. */
 #include "native.h"
 
-#include "fieldtensor/run.h"
-
-#include <time.h>
-
 static const char program_capsule[] = "fieldtensor.program";
 
 static void free_program(PyObject *capsule)
@@ -18,69 +14,43 @@ static int parse_program(PyObject *object, void *program)
     return !PyErr_Occurred();
 }
 
-static int parse_text(PyObject *object, void *text)
-{
-    return PyArg_Parse(object, "z", text);
-}
-
 static ften_field_type *parse_field_types(PyObject *scratch, PyObject *tuple)
 {
     ften_field_type *types = scratch_allocate(scratch, PyTuple_Size(tuple), sizeof *types);
-    for (Py_ssize_t i = 0; types && i < PyTuple_Size(tuple); i++) {
-        ften_field_type *type = &types[i];
-        PyObject *names;
-        int is_uniform;
-        if (!PyArg_ParseTuple(PyTuple_GetItem(tuple, i), "sO&iOpz", &type->name, parse_dtype,
-                              &type->dtype, &type->components, &names, &is_uniform,
-                              &type->why_unusable))
+    for (Py_ssize_t i = 0; types && i < PyTuple_Size(tuple); i++)
+        if (!parse_field_type(scratch, PyTuple_GetItem(tuple, i), &types[i]))
             return NULL;
-        type->role = is_uniform ? FTEN_FIELD_UNIFORM : FTEN_FIELD_SAMPLED;
-        if (type->why_unusable)
-            type->role = FTEN_FIELD_UNUSABLE;
-        if (names == Py_None)
-            continue;
-        type->component_names = parse_items(scratch, names, sizeof(char *), parse_text);
-        if (!type->component_names)
-            return NULL;
-    }
     return types;
-}
-
-/* Takes `item`, which may be null. After a failure `*list` is null. */
-static void append(PyObject **list, PyObject *item)
-{
-    if (!item || PyList_Append(*list, item) < 0)
-        Py_CLEAR(*list);
-    Py_XDECREF(item);
 }
 
 static PyObject *build_outputs(const ften_program *program)
 {
-    PyObject *list = PyList_New(0);
-    for (int i = 0; list && i < ften_program_output_count(program); i++) {
+    PyObject *tuple = PyTuple_New(ften_program_output_count(program));
+    for (int i = 0; tuple && i < ften_program_output_count(program); i++) {
         const ften_output *output = ften_program_output(program, i);
-        append(&list, Py_BuildValue("ssiNN", output->name, ften_dtype_name(output->dtype),
-                                    output->components,
-                                    build_texts(output->component_names, output->components),
-                                    PyBool_FromLong(output->is_uniform)));
+        fill_tuple(&tuple, i,
+                   Py_BuildValue("ssiNN", output->name, ften_dtype_name(output->dtype),
+                                 output->components,
+                                 build_texts(output->component_names, output->components),
+                                 PyBool_FromLong(output->is_uniform)));
     }
-    return list;
+    return tuple;
 }
 
 static PyObject *build_warnings(const ften_program *program)
 {
-    PyObject *list = PyList_New(0);
-    for (int i = 0; list && i < ften_program_warning_count(program); i++)
-        append(&list, build_text(ften_program_warning(program, i)));
-    return list;
+    PyObject *tuple = PyTuple_New(ften_program_warning_count(program));
+    for (int i = 0; tuple && i < ften_program_warning_count(program); i++)
+        fill_tuple(&tuple, i, build_text(ften_program_warning(program, i)));
+    return tuple;
 }
 
 static PyObject *build_reads(const ften_program *program, int field_count)
 {
-    PyObject *list = PyList_New(0);
-    for (int i = 0; list && i < field_count; i++)
-        append(&list, PyBool_FromLong(ften_program_reads_field(program, i)));
-    return list;
+    PyObject *tuple = PyTuple_New(field_count);
+    for (int i = 0; tuple && i < field_count; i++)
+        fill_tuple(&tuple, i, PyBool_FromLong(ften_program_reads_field(program, i)));
+    return tuple;
 }
 
 /* Takes `program`. */
@@ -158,57 +128,19 @@ static ften_field *parse_fields(PyObject *scratch, PyObject *tuple)
     return fields;
 }
 
-typedef struct signal_watch {
-    PyThreadState *thread;
-    double next_check;
-} signal_watch;
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-/* Checks are spaced out because taking the GIL from a busy thread costs milliseconds. */
-static const double seconds_between_checks = 0.05;
-
-static bool continue_unless_interrupted(void *context, double Py_UNUSED(fraction))
-{
-    signal_watch *watch = context;
-    if (seconds_now() < watch->next_check)
-        return true;
-    PyEval_RestoreThread(watch->thread);
-    bool is_interrupted = PyErr_Occurred() || PyErr_CheckSignals() < 0;
-    watch->thread = PyEval_SaveThread();
-    watch->next_check = seconds_now() + seconds_between_checks;
-    return !is_interrupted;
-}
-
-static PyObject *build_report(const ften_report *report)
-{
-    return Py_BuildValue("NsziLLNN", build_device(report->device), ften_engine_name(report->engine),
-                         report->instruction_set, report->threads,
-                         (long long)report->bytes_to_device, (long long)report->bytes_from_device,
-                         PyBool_FromLong(report->rounded_integers), build_text(report->fallback));
-}
-
 static PyObject *run_with(PyObject *scratch, PyObject *args)
 {
     ften_program *program;
     PyObject *grid_object, *fields, *positions, *outputs;
     ften_grid grid = {0};
     ften_piece piece = {0};
-    signal_watch watch = {.next_check = seconds_now() + seconds_between_checks};
-    ften_run_options options = {.progress = continue_unless_interrupted, .context = &watch};
-    int engine;
-    if (!PyArg_ParseTuple(args, "O&OO&O!O!O&bdO!O&sii", parse_program, &program, &grid_object,
+    computation work;
+    if (!PyArg_ParseTuple(args, "O&OO&O!O!O&bdO!O&O&", parse_program, &program, &grid_object,
                           parse_extent, &piece.extent, &PyTuple_Type, &fields, &PyTuple_Type,
                           &positions, parse_address, &piece.skip, &piece.skip_bits, &piece.time,
                           &PyTuple_Type, &outputs, parse_device, &piece.output_device,
-                          &options.device, &engine, &options.threads))
+                          parse_computation, &work))
         return NULL;
-    options.cpu_engine = (ften_engine)engine;
     if (grid_object != Py_None) {
         if (!parse_grid(grid_object, &grid))
             return NULL;
@@ -228,14 +160,9 @@ static PyObject *run_with(PyObject *scratch, PyObject *args)
     if (!piece.outputs)
         return NULL;
 
-    ften_report report = {0};
-    ften_error error;
-    watch.thread = PyEval_SaveThread();
-    ften_status status = ften_program_run(program, &piece, &options, &report, &error);
-    PyEval_RestoreThread(watch.thread);
-    if (PyErr_Occurred())
-        return NULL;
-    return status == FTEN_OK ? build_report(&report) : raise_error(&error);
+    begin_computation(&work);
+    return end_computation(
+        &work, ften_program_run(program, &piece, &work.options, &work.report, &work.error));
 }
 
 static PyObject *compile(PyObject *Py_UNUSED(module), PyObject *args)
