@@ -18,7 +18,8 @@ class Unusable(Exception):
 
 def _as_numpy(value: Any) -> NDArray[Any]:
     if isinstance(value, (list, tuple)):
-        return np.ma.asarray(value)  # keeps the masks of its items
+        masked: NDArray[Any] = np.ma.asarray(value)  # keeps the masks of its items
+        return masked
     if hasattr(value, "GetNumberOfTuples") and not isinstance(value, np.ndarray):
         if _vtk.dtype_of(value) is None:
             raise Unusable("does not hold numbers")

@@ -1,0 +1,10 @@
+ften_add_pytest(
+  python.package COST 20
+  FILES test_dlpack.py test_docs.py test_evaluate_dict.py test_evaluate_vtk.py test_from_tensor.py
+        test_process.py test_to_tensor.py test_torch.py)
+
+ften_add_pytest(python.paraview PARAVIEW COST 5 FILES test_paraview.py)
+
+# Builds a wheel and fetches its build tools and PyVista.
+ften_add_pytest(python.install COST 90 FILES test_install.py)
+set_tests_properties(python.install PROPERTIES LABELS install)

@@ -1,0 +1,207 @@
+import gc
+
+import fieldtensor as ft
+import numpy as np
+import pytest
+from datasets import (
+    DTYPES,
+    adapter,
+    attributes,
+    bit_array,
+    core,
+    make_image,
+    model,
+    names,
+    numbered_image,
+    planar_array,
+    values,
+    vtk_array,
+)
+from numpy.testing import assert_allclose, assert_array_equal
+
+
+def test_the_result_is_a_shallow_copy_and_the_input_is_untouched():
+    image = numbered_image()
+    before = values(image, "f").copy(), image.GetMTime()
+    out = ft.evaluate(image, "G = grad(f); f = -f; top = field_max(U)")
+    assert names(image) == ["f", "U"] and names(image, "field") == []
+    assert_array_equal(values(image, "f"), before[0])
+    assert image.GetMTime() == before[1]
+    assert np.shares_memory(values(out, "U"), values(image, "U"))
+    assert_array_equal(values(out, "f"), -before[0])
+    assert_array_equal(values(out, "G"), [[1, 10, 100]] * 24)
+    assert_array_equal(values(out, "top", "field"), [[1123, 2123, 3123]])
+    assert out.GetPointData().GetArray("G").GetComponentName(2) == "Z"
+    assert out.GetPointData().GetScalars().GetName() == "f"
+
+
+def test_vtk_owns_the_new_arrays():
+    out = ft.evaluate(make_image((1, 1, 100_000)), "a = indexX")
+    sharer = core.vtkDoubleArray()
+    sharer.ShallowCopy(out.GetPointData().GetArray("a"))
+    del out
+    gc.collect()
+    ft.evaluate(make_image((1, 1, 100_000)), "a = -1")
+    assert sharer.GetValue(99_999) == 99_999
+
+
+@pytest.mark.parametrize("association", ["point", "cell"])
+@pytest.mark.parametrize("extent", [(2, 5, -1, 1, 3, 4), (2, 5, 7, 7, 0, 2)])
+def test_coords_are_where_vtk_puts_the_samples(association, extent):
+    image = model.vtkImageData()
+    image.SetExtent(extent)
+    image.SetOrigin(1, 2, 3)
+    image.SetSpacing(0.5, -2, 3)
+    image.SetDirectionMatrix(0, -1, 0, 1, 0, 0, 0, 0, 1)
+    expected = np.array([image.GetPoint(i) for i in range(image.GetNumberOfPoints())])
+    if association == "cell":
+        ids, centres = core.vtkIdList(), []
+        for cell in range(image.GetNumberOfCells()):
+            image.GetCellPoints(cell, ids)
+            centres.append(expected[[ids.GetId(i) for i in range(ids.GetNumberOfIds())]].mean(0))
+        expected = centres
+    out = ft.evaluate(image, "c = coords", association=association)
+    assert_allclose(values(out, "c", association), expected)
+
+
+def rectilinear_grid():
+    grid = model.vtkRectilinearGrid()
+    grid.SetDimensions(3, 1, 1)
+    grid.SetXCoordinates(vtk_array("x", [0.0, 1, 5]))
+    return grid
+
+
+def polyline():
+    points, lines = core.vtkPoints(), model.vtkCellArray()
+    points.SetData(vtk_array("", np.float32([[0, 0, 0], [1, 0, 0], [5, 0, 0]])))
+    lines.InsertNextCell(2, [0, 1])
+    lines.InsertNextCell(2, [1, 2])
+    data = model.vtkPolyData()
+    data.SetPoints(points)
+    data.SetLines(lines)
+    return data
+
+
+@pytest.mark.parametrize("make", [rectilinear_grid, polyline])
+def test_other_datasets_have_coords_but_no_derivatives(make):
+    assert_array_equal(values(ft.evaluate(make(), "x = coordsX"), "x"), [0, 1, 5])
+    out = ft.evaluate(make(), "x = coordsX", association="cell")
+    assert_array_equal(values(out, "x", "cell"), [0.5, 3])
+    with pytest.raises(ft.Error, match="image"):
+        ft.evaluate(make(), "ddx(coordsX)")
+
+
+@pytest.mark.parametrize("empty", [model.vtkImageData, model.vtkPolyData, model.vtkRectilinearGrid])
+def test_empty_datasets(empty):
+    assert values(ft.evaluate(empty(), "c = coords"), "c").size == 0
+
+
+def test_the_association_follows_the_arrays():
+    image = make_image((1, 1, 2), "cell", c=[1.0, 2], both=[3.0, 4], time=[5.0, 6])
+    for name in ("p", "both"):
+        image.GetPointData().AddArray(vtk_array(name, np.zeros(12)))
+    assert_array_equal(values(ft.evaluate(image, "both + c"), "Result", "cell"), [4, 6])
+    assert_array_equal(values(ft.evaluate(image, "time"), "Result", "cell"), [5, 6])
+    assert "Result" in names(ft.evaluate(image, "both"))
+    with pytest.raises(ft.Error, match="is (cell|point) data"):
+        ft.evaluate(image, "p + c")
+    with pytest.raises(ft.Error, match="nowhere"):
+        ft.evaluate(image, "c + nowhere")
+
+
+def test_field_data_and_component_names():
+    image = numbered_image()
+    image.GetFieldData().AddArray(vtk_array("k", np.int32([2])))
+    image.GetPointData().GetArray("U").SetComponentName(1, "phi")
+    assert values(ft.evaluate(image, "k * U_phi"), "Result")[0] == 4000
+    assert values(ft.evaluate(image, "k * U_phi", field_data={"k": 3}), "Result")[0] == 6000
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_planar_arrays_stay_planar(dtype):
+    image, report = make_image((1, 1, 3)), {}
+    array = planar_array("V", np.arange(6, dtype=dtype).reshape(3, 2))
+    image.GetPointData().AddArray(array)
+    assert_array_equal(values(ft.evaluate(image, "V[1]", report=report), "Result"), [1, 3, 5])
+    assert report["bytes_copied"] == 6 * np.dtype(dtype).itemsize
+    # A converted array would no longer see its columns.
+    array.columns[1][2] = 9
+    assert array.GetComponent(2, 1) == 9
+
+
+def test_bit_arrays():
+    image, bits = make_image((1, 1, 11)), [1, 0, 0, 1, 1, 0, 1, 0, 1, 1, 0]
+    image.GetPointData().AddArray(bit_array("m", bits))
+    assert_array_equal(values(ft.evaluate(image, "m"), "Result"), bits)
+
+
+@pytest.mark.skipif(not hasattr(core, "vtkAffineArray"), reason="this VTK has no implicit arrays")
+def test_implicit_arrays_are_not_expanded():
+    array = core.vtkAffineArray["float64"]()
+    array.SetName("a")
+    array.ConstructBackend(2, 1)
+    array.SetNumberOfTuples(5000)
+    size = array.GetActualMemorySize()
+    image = make_image((1, 1, 5000))
+    image.GetPointData().AddArray(array)
+    assert_array_equal(values(ft.evaluate(image, "a"), "Result"), 2 * np.arange(5000) + 1)
+    assert array.GetActualMemorySize() == size
+
+
+@pytest.mark.parametrize(
+    ("association", "ghosts", "total"),
+    [("point", [0, 1, 2, 0, 0], 1 + 8 + 16), ("cell", [1, 8, 32, 2, 0], 8 + 16)],
+)
+def test_ghost_and_blanked_samples_stay_out_of_reductions(association, ghosts, total):
+    image = make_image((1, 1, 5), association, a=[1.0, 2, 4, 8, 16], vtkGhostType=np.uint8(ghosts))
+    assert values(ft.evaluate(image, "s = field_sum(a)"), "s", "field") == total
+
+
+def test_odd_arrays_matter_only_when_read():
+    image = numbered_image()
+    labels = core.vtkStringArray()
+    labels.SetName("labels")
+    for array in (labels, vtk_array("short", [1.0]), vtk_array(None, np.zeros(24))):
+        attributes(image, "point").AddArray(array)
+    assert values(ft.evaluate(image, "f"), "Result")[-1] == 123
+    with pytest.raises(ft.Error, match="does not hold numbers"):
+        ft.evaluate(image, "labels")
+    with pytest.raises(ft.Error, match="has 1 tuples, not 24"):
+        ft.evaluate(image, "short")
+
+
+def test_a_wrapper_comes_back_wrapped():
+    wrapper = adapter.WrapDataObject(numbered_image())
+    out = ft.evaluate(wrapper, "g = 2 * f")
+    assert type(out) is type(wrapper)
+    assert_array_equal(out.PointData["g"], 2 * wrapper.PointData["f"])
+    assert ft.evaluate({"f": wrapper.PointData["f"]}, "f")["Result"][-1] == 123
+
+
+def test_pyvista_keeps_its_class():
+    pyvista = pytest.importorskip("pyvista")
+    for mesh in (pyvista.ImageData(dimensions=(4, 3, 2)), pyvista.Sphere()):
+        mesh["mask"] = mesh.points[:, 0] > 0
+        mesh["wave"] = 1j * mesh.points[:, 0]
+        out = ft.evaluate(mesh, "wave = wave[1]; x = coordsX * mask")
+        assert type(out) is type(mesh) and "x" not in mesh.point_data
+        assert_array_equal(out["x"], mesh.points[:, 0] * mesh["mask"])
+        assert_array_equal(out["wave"], mesh.points[:, 0])
+        assert out["mask"].dtype == bool and mesh["wave"].dtype.kind == "c"
+        assert (mesh.active_scalars_name, out.active_scalars_name) == ("mask", "x")
+    with pytest.raises(ft.Error, match="Tensor Calculator"):
+        ft.evaluate(pyvista.MultiBlock([mesh]), "1")
+
+
+@pytest.mark.parametrize(
+    ("data", "arguments", "message"),
+    [
+        (model.vtkMultiBlockDataSet(), {}, "composite.*Tensor Calculator"),
+        (adapter.WrapDataObject(model.vtkMultiBlockDataSet()), {}, "composite"),
+        (model.vtkTable(), {}, "vtkTable"),
+        (numbered_image(), {"spacing": 2}, "a dataset has its own"),
+    ],
+)
+def test_refusals(data, arguments, message):
+    with pytest.raises(ft.Error, match=message):
+        ft.evaluate(data, "1", **arguments)
