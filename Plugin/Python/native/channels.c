@@ -109,11 +109,11 @@ static PyObject *transfer_with(PyObject *scratch, PyObject *args)
     if (!affines)
         return NULL;
     begin_computation(&work);
-    return end_computation(&work, is_split
-                                      ? ften_split(&tensor, axis, NULL, affines, channels, count,
-                                                   &work.options, &work.report, &work.error)
-                                      : ften_stack(channels, count, affines, &tensor, axis,
-                                                   &work.options, &work.report, &work.error));
+    return end_computation(
+        &work, is_split ? ften_channels_split(&tensor, axis, NULL, affines, channels, count,
+                                              &work.options, &work.report, &work.error)
+                        : ften_channels_stack(channels, count, affines, &tensor, axis,
+                                              &work.options, &work.report, &work.error));
 }
 
 static PyObject *channel_name(PyObject *Py_UNUSED(module), PyObject *args)
