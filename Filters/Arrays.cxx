@@ -184,6 +184,14 @@ BorrowedArray::BorrowedArray(vtkDataArray* array, int64_t& bytesCopied)
   }
 }
 
+void BorrowedArray::ReadAs(ften_dtype dtype)
+{
+  for (ften_view& view : this->Components)
+  {
+    view.dtype = dtype;
+  }
+}
+
 ften_field BorrowedArray::GetField(vtkObject* owner) const
 {
   if (!owner)

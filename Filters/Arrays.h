@@ -27,6 +27,9 @@ public:
 
   const std::vector<ften_view>& GetComponents() const { return this->Components; }
 
+  // Takes the elements for another type of the same size.
+  void ReadAs(ften_dtype dtype);
+
   // A device cache may keep the field until the array or `owner`, its dataset, is modified. With a
   // null owner it never does.
   ften_field GetField(vtkObject* owner) const;

@@ -1,0 +1,41 @@
+// Getting each piece of an image the neighbouring samples that a program's stencils read.
+#ifndef fieldtensor_Halo_h
+#define fieldtensor_Halo_h
+
+#include "Binding.h"
+#include "Box.h"
+
+#include <vtkDataArray.h>
+#include <vtkSmartPointer.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+class vtkInformation;
+
+namespace fieldtensor
+{
+
+struct Execution;
+class Layout;
+
+// Adds the layers that the text may need to the ghost layers asked of the input.
+void RequestHalo(const std::string& text, const ften_border borders[3],
+  vtkInformation* inputInformation, vtkInformation* outputInformation);
+
+// Where a job on an image reads and writes, in points of the block's own indices.
+struct Reach
+{
+  Box Results; // every result here is valid; the output is cropped to it
+  Box Covered; // by the arrays to read
+  std::map<std::string, vtkSmartPointer<vtkDataArray>> Widened; // read these instead, if any
+};
+
+// Collective. One for each job, after an exchange of ghost layers where too few have come.
+std::vector<Reach> SupplyHalo(
+  const Execution& execution, const Binding& binding, const Layout& layout);
+
+}
+
+#endif
