@@ -1,14 +1,21 @@
 set(classes
-    vtkFieldTensorFilter)
+    vtkFieldTensorFilter
+    vtkTensorCalculator)
 
 # What the filters share. None of it is wrapped or installed.
 set(helpers
     Arrays
+    Binding
     Blocks
+    Calculation
+    Crop
     Execution
+    Halo
     Layout
     Ownership
+    Programs
     Report
+    Task
     Team)
 
 list(TRANSFORM helpers APPEND .cxx OUTPUT_VARIABLE helper_sources)
