@@ -132,6 +132,7 @@ class DictSamples:
         origin: ArrayLike | None,
         direction: ArrayLike | None,
     ) -> None:
+        self.association = "cell" if association == "cell" else "point"
         arrays, refused = _take(data)
         if shape is not None:
             self.shape = _checked_shape(shape)
@@ -153,8 +154,11 @@ class DictSamples:
             for name, array in arrays.items()
         ] + refused
 
+    def missing_grid(self) -> Error:
+        return Error(f"the program needs a grid: pass shape={self.shape} if the samples lie on one")
+
     def positions(self) -> tuple[tuple[View, ...], int]:
-        raise Error(f"coords needs a grid: pass shape={self.shape} if the samples lie on one")
+        raise self.missing_grid()
 
     def skip(self) -> tuple[View | None, int]:
         return None, 0

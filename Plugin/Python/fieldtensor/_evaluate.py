@@ -10,7 +10,8 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from . import _native, _vtk
-from ._dict_samples import DictSamples, uniform_fields
+from ._binding import choose_and_compile, complete_fields
+from ._dict_samples import DictSamples
 from ._errors import (
     Error,
     ProgramWarning,
@@ -20,7 +21,6 @@ from ._errors import (
 )
 from ._program import (
     CompileOptions,
-    Field,
     Program,
     RunOptions,
     RunReport,
@@ -33,21 +33,6 @@ from ._vtk_samples import VTKSamples
 # In the order of the C enumerations.
 _BORDERS = ("edge", "periodic", "mirror", "zero")
 _ENGINES = ("auto", "interpreter", "compiled")
-
-_EMPTY_REPORT = {
-    "error": None,
-    "device": None,
-    "engine": None,
-    "precision": None,
-    "instruction_set": None,
-    "threads": 0,
-    "fallback": None,
-    "stages": 0,
-    "bytes_copied": 0,
-    "bytes_to_device": 0,
-    "bytes_from_device": 0,
-    "seconds": 0.0,
-}
 
 
 def evaluate(
@@ -83,7 +68,15 @@ def evaluate(
         report = {}
     if not isinstance(report, MutableMapping):
         raise Error(f"report must be a dict to fill, not {report!r}")
-    report.update(_EMPTY_REPORT)
+    report.update(
+        dict.fromkeys(("error", "device", "engine", "precision", "instruction_set", "fallback"))
+    )
+    report.update(
+        dict.fromkeys(
+            ("threads", "stages", "bytes_copied", "bytes_to_device", "bytes_from_device"), 0
+        )
+    )
+    report.update(outputs=[], warnings=[])
     try:
         options = _compile_options(result_name, precision, border, replace_invalid)
         run_options = RunOptions(
@@ -93,8 +86,10 @@ def evaluate(
         )
         candidates = _candidates(data, association, shape, spacing, origin, direction)
         for samples in candidates:
-            samples.fields = _complete_fields(samples.fields, field_data, component_names)
-        samples, compiled = _compile(checked_text("program", program), candidates, options)
+            samples.fields = complete_fields(samples.fields, field_data, component_names)
+        samples, compiled = choose_and_compile(
+            checked_text("program", program), candidates, options
+        )
         report.update(precision=compiled.precision, stages=compiled.stages)
         result, notes = _run(compiled, samples, checked_number("time", time), run_options, report)
     except Error as error:
@@ -104,7 +99,16 @@ def evaluate(
         report["seconds"] = perf_counter() - start
     if compiled.reductions and isinstance(samples, VTKSamples) and _vtk.is_one_of_several_ranks():
         notes.append("field reductions cover this rank only; Tensor Calculator spans all ranks")
-    for note in (*compiled.warnings, *notes):
+    report["outputs"] = [
+        {
+            "name": output.name,
+            "association": "field" if output.is_uniform else samples.association,
+            "components": output.components,
+        }
+        for output in compiled.outputs
+    ]
+    report["warnings"] = [*compiled.warnings, *notes]
+    for note in report["warnings"]:
         warnings.warn(note, ProgramWarning, stacklevel=2)
     return result
 
@@ -134,47 +138,6 @@ def _candidates(data: Any, association: str, *geometry: Any) -> list[Samples]:
     if any(value is not None for value in geometry):
         raise Error("shape, spacing, origin and direction are for a dict: a dataset has its own")
     return [VTKSamples(data, name) for name in _vtk.ASSOCIATIONS if association in ("auto", name)]
-
-
-def _complete_fields(
-    fields: list[Field],
-    field_data: Mapping[str, ArrayLike] | None,
-    component_names: Mapping[str, Sequence[str | None]] | None,
-) -> list[Field]:
-    """Adds the caller's uniform values and component names, and keeps one field of each name."""
-    for what, value in (("field_data", field_data), ("component_names", component_names)):
-        if value is not None and not isinstance(value, Mapping):
-            raise Error(f"{what} must be a dict, not {type(value).__name__}")
-    by_name: dict[str, Field] = {}
-    for field in sorted(
-        uniform_fields(field_data or {}) + fields,
-        key=lambda field: (field.type.why_unusable is not None, field.type.is_uniform),
-    ):
-        by_name.setdefault(field.type.name, field)
-    for name, names in (component_names or {}).items():
-        if name not in by_name:
-            raise Error(f"component_names lists {name!r}, but there is no such array")
-        field = by_name[name]
-        if field.type.why_unusable:
-            continue
-        if len(names) != field.type.components:
-            raise Error(f'"{name}" has {field.type.components} components, not {len(names)}')
-        texts = tuple(n if n is None else checked_text("a component's name", n) for n in names)
-        by_name[name] = field._replace(type=field.type._replace(component_names=texts))
-    return list(by_name.values())
-
-
-def _compile(
-    text: str, candidates: Sequence[Samples], options: CompileOptions
-) -> tuple[Samples, Program]:
-    errors = []
-    for samples in candidates:
-        try:
-            return samples, Program(text, samples.fields, options)
-        except Error as error:
-            errors.append(error)
-    # The attempt that came furthest had the right arrays.
-    raise max(errors, key=lambda error: (not error.line, error.line, error.column))
 
 
 def _run(

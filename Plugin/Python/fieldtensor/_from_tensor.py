@@ -68,9 +68,8 @@ def from_tensor(
         channels = tuple(c for _, values in new for c in view_of_array(values)[0].columns())
         _native.transfer(True, channels, affines, part, axis, options)
         results.append(_vtk.shallow_copy(each))
-        attributes = _vtk.attributes(_vtk.unwrap(results[-1]), record.association)
         for array, _ in new:
-            attributes.AddArray(array)
+            _vtk.attach(results[-1], record.association, array)
     return results if _channels.is_batch(image) else results[0]
 
 

@@ -30,6 +30,7 @@ def compile(
 ) -> tuple[object, tuple[Any, ...], tuple[str, ...], tuple[bool, ...], bool, str, int, int]:
     """The attributes of a Program."""
 
+def needs_grid(program: object, /) -> bool: ...
 def run(
     program: object,
     grid: Grid | None,

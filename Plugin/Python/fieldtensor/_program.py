@@ -53,6 +53,7 @@ class Grid(NamedTuple):
 class Samples(Protocol):
     """The arrays of one association of the caller's data."""
 
+    association: str
     fields: list[Field]
     grid: Grid | None
     count: int
@@ -117,4 +118,5 @@ class Program:
             options.replacement is not None,
             0.0 if options.replacement is None else options.replacement,
         )
+        self.names_read = {field.type.name for field, is_read in zip(fields, self.reads) if is_read}
         self.outputs = [FieldType(*output) for output in outputs]

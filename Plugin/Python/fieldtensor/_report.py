@@ -20,8 +20,5 @@ def report(proxy: Any) -> dict[str, Any]:
         name = server_proxy.GetXMLLabel() if is_proxy else type(proxy).__name__
         raise Error(f"{name} has no Report: pass a FieldTensor filter of a ParaView pipeline")
     server_proxy.UpdatePropertyInformation(report_property)
-    text = report_property.GetElement(0) if report_property.GetNumberOfElements() else None
-    fields: dict[str, Any] = json.loads(text) if text else {}
-    if not fields:
-        raise Error("the filter has not run yet: call its UpdatePipeline() first")
+    fields: dict[str, Any] = json.loads(report_property.GetElement(0))
     return fields

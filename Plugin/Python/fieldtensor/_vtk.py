@@ -37,8 +37,11 @@ _DTYPES = {
     11: "float64",
 }
 _TYPE_NUMBERS = {dtype: number for number, dtype in _DTYPES.items()}
-# Duplicate and hidden points; duplicate, refined and hidden cells.
-_SKIP_BITS = {"point": 1 | 2, "cell": 1 | 8 | 32}
+_DUPLICATE, _HIDDEN_POINT, _REFINED_CELL, _HIDDEN_CELL = 1, 2, 8, 32
+_SKIP_BITS = {
+    "point": _DUPLICATE | _HIDDEN_POINT,
+    "cell": _DUPLICATE | _REFINED_CELL | _HIDDEN_CELL,
+}
 
 
 def is_vtk(data: object) -> bool:
@@ -66,10 +69,32 @@ def unwrap(data: Any) -> Any:
 def shallow_copy(data: Any) -> Any:
     """A dataset of the same Python class, wrapped if `data` is, that shares its arrays."""
     dataset = unwrap(data)
-    is_pyvista = hasattr(dataset, "copy_meta_from")
-    copy = dataset.copy(deep=False) if is_pyvista else dataset.NewInstance()
+    copy = dataset.NewInstance()
     copy.ShallowCopy(dataset)
+    if hasattr(dataset, "copy_meta_from"):
+        copy.copy_meta_from(dataset, deep=True)  # PyVista's notes on the arrays
     return copy if dataset is data else type(data)(copy)
+
+
+def attach(data: Any, association: str, array: Any, activate: bool = False) -> None:
+    """Adds an array, or replaces the one of its name. The association may be "field"."""
+    dataset, name = unwrap(data), array.GetName()
+    # PyVista would go on reading the name's bytes as bool or complex.
+    for kind in ("bitarray", "complex"):
+        notes = getattr(dataset, f"_association_{kind}_names", {})
+        notes.get("NONE" if association == "field" else association.upper(), set()).discard(name)
+    collection = attributes(dataset, association)
+    old = collection.GetAbstractArray(name)
+    if old is not None and (old.GetNumberOfComponents(), old.GetDataType()) != (
+        array.GetNumberOfComponents(),
+        array.GetDataType(),
+    ):
+        collection.RemoveArray(name)  # and with it a role, such as normals, that may not fit
+    collection.AddArray(array)
+    if activate and array.GetNumberOfComponents() == 3:
+        collection.SetActiveVectors(name)
+    elif activate:
+        collection.SetActiveScalars(name)
 
 
 def is_one_of_several_ranks() -> bool:
@@ -79,7 +104,7 @@ def is_one_of_several_ranks() -> bool:
 
 
 def attributes(dataset: Any, association: str) -> Any:
-    return dataset.GetPointData() if association == "point" else dataset.GetCellData()
+    return getattr(dataset, f"Get{association.title()}Data")()
 
 
 def sample_count(dataset: Any, association: str) -> int:
@@ -92,10 +117,14 @@ def other_association(association: str) -> str:
     return "cell" if association == "point" else "point"
 
 
+def _is_structured(dataset: Any) -> bool:
+    return any(map(dataset.IsA, ("vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid")))
+
+
 def sample_shape(dataset: Any, association: str) -> tuple[int, ...]:
     """Samples along z, y and x, or just their number if the dataset is not structured."""
     count = sample_count(dataset, association)
-    if not any(map(dataset.IsA, ("vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid"))):
+    if not _is_structured(dataset):
         return (count,)
     extent = _sample_extent(dataset, association)
     shape = tuple(max(extent[i + 1] - extent[i] + 1, 0) for i in (4, 2, 0))
@@ -184,15 +213,34 @@ def read(array: Any) -> tuple[NDArray[Any], int]:
     return values, values.nbytes
 
 
-def skip_mask(dataset: Any, association: str) -> tuple[View | None, int]:
-    """The ghost bytes, and the bits of them that keep a sample out of reductions."""
+def _ghost_flags(dataset: Any, association: str) -> NDArray[Any] | None:
     ghosts = attributes(dataset, association).GetAbstractArray(GHOST_ARRAY)
     if ghosts is None:
-        return None, 0
+        return None
     why = why_unusable(ghosts, sample_count(dataset, association))
     if why or dtype_of(ghosts) != "uint8" or ghosts.GetNumberOfComponents() != 1:
         raise Error(f'"{GHOST_ARRAY}" {why or "is not one unsigned byte per sample"}')
-    return view_of_array(read(ghosts)[0].reshape(-1))[0], _SKIP_BITS[association]
+    return read(ghosts)[0].reshape(-1)
+
+
+def _cells_hidden_by_points(dataset: Any) -> NDArray[Any] | None:
+    """In a grid, a cell with a blanked corner is blanked."""
+    flags = _ghost_flags(dataset, "point") if _is_structured(dataset) else None
+    if flags is None:
+        return None
+    hidden = (flags & _HIDDEN_POINT).astype(bool).reshape(sample_shape(dataset, "point"))
+    for _ in range(3):
+        hidden = np.moveaxis(hidden[1:] | hidden[:-1] if len(hidden) > 1 else hidden, 0, -1)
+    return hidden.ravel() * np.uint8(_HIDDEN_CELL)
+
+
+def skip_mask(dataset: Any, association: str) -> tuple[View | None, int]:
+    """A byte per sample, and the bits of it that keep a sample out of reductions."""
+    flags = _ghost_flags(dataset, association)
+    hidden = _cells_hidden_by_points(dataset) if association == "cell" else None
+    if hidden is not None:
+        flags = hidden if flags is None else flags | hidden
+    return (None, 0) if flags is None else (view_of_array(flags)[0], _SKIP_BITS[association])
 
 
 def new_array(field: FieldType, count: int) -> tuple[Any, NDArray[Any]]:

@@ -28,7 +28,7 @@ class VTKSamples:
     def __init__(self, data: Any, association: str) -> None:
         self._data = data
         self._dataset = dataset = _vtk.unwrap(data)
-        self._association = association
+        self.association = association
         self._new_arrays: list[Any] = []
         self.count = _vtk.sample_count(dataset, association)
         self.grid = _vtk.grid_of(dataset, association)
@@ -47,12 +47,12 @@ class VTKSamples:
         from vtkmodules.vtkFiltersCore import vtkCellCenters
 
         dataset = self._dataset
-        if self._association == "point" and dataset.IsA("vtkPointSet") and self.count:
+        if self.association == "point" and dataset.IsA("vtkPointSet") and self.count:
             return _columns(dataset.GetPoints().GetData())
         array = vtkDoubleArray()
         array.SetNumberOfComponents(3)
         array.SetNumberOfTuples(self.count)
-        if self._association == "cell":
+        if self.association == "cell":
             vtkCellCenters.ComputeCellCenters(dataset, array)
         elif self.count:
             from vtkmodules.vtkFiltersGeneral import vtkRectilinearGridToPointSet
@@ -64,7 +64,7 @@ class VTKSamples:
         return _columns(array)[0], 24 * self.count
 
     def skip(self) -> tuple[View | None, int]:
-        return _vtk.skip_mask(self._dataset, self._association)
+        return _vtk.skip_mask(self._dataset, self.association)
 
     def allocate(self, output: FieldType, gpu: int | None) -> View:
         array, values = _vtk.new_array(output, 1 if output.is_uniform else self.count)
@@ -73,13 +73,8 @@ class VTKSamples:
 
     def result(self, outputs: Sequence[FieldType], buffers: Sequence[View]) -> Any:
         result = _vtk.shallow_copy(self._data)
-        dataset = _vtk.unwrap(result)
-        attributes = _vtk.attributes(dataset, self._association)
+        last = next((output for output in reversed(outputs) if not output.is_uniform), None)
         for output, array in zip(outputs, self._new_arrays):
-            (dataset.GetFieldData() if output.is_uniform else attributes).AddArray(array)
-        sampled = [output for output in outputs if not output.is_uniform]
-        if sampled and sampled[-1].components == 1:
-            attributes.SetActiveScalars(sampled[-1].name)
-        elif sampled and sampled[-1].components == 3:
-            attributes.SetActiveVectors(sampled[-1].name)
+            association = "field" if output.is_uniform else self.association
+            _vtk.attach(result, association, array, activate=output is last)
         return result

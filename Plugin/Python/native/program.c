@@ -165,6 +165,14 @@ static PyObject *run_with(PyObject *scratch, PyObject *args)
         &work, ften_program_run(program, &piece, &work.options, &work.report, &work.error));
 }
 
+static PyObject *needs_grid(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    ften_program *program;
+    if (!parse_program(capsule, &program))
+        return NULL;
+    return PyBool_FromLong(ften_program_check_grid(program, NULL, NULL) != FTEN_OK);
+}
+
 static PyObject *compile(PyObject *Py_UNUSED(module), PyObject *args)
 {
     return call_with_scratch(compile_with, args);
@@ -177,6 +185,7 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *args)
 
 PyMethodDef program_functions[] = {
     {"compile", compile, METH_VARARGS, NULL},
+    {"needs_grid", needs_grid, METH_O, NULL},
     {"run", run, METH_VARARGS, NULL},
     {0},
 };

@@ -175,6 +175,11 @@ def test_a_bare_list_of_samples_is_not_a_grid(program):
         ft.evaluate({"a": [1, 2, 4]}, program)
 
 
+def test_a_built_in_does_not_stand_in_for_an_unusable_array():
+    with pytest.raises(ft.Error, match='"time" has masked values'):
+        ft.evaluate({"a": [1, 2], "time": MASKED}, "a * time")
+
+
 def test_a_program_error_has_its_place_and_reaches_the_report():
     report = {}
     with pytest.raises(ft.Error, match="pressur") as caught:
@@ -210,4 +215,6 @@ def test_report():
         "bytes_copied": 0,
         "bytes_to_device": 0,
         "bytes_from_device": 0,
+        "outputs": [{"name": "Result", "association": "point", "components": 1}],
+        "warnings": [],
     }

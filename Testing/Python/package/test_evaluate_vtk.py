@@ -103,6 +103,7 @@ def test_the_association_follows_the_arrays():
     assert_array_equal(values(ft.evaluate(image, "both + c"), "Result", "cell"), [4, 6])
     assert_array_equal(values(ft.evaluate(image, "time"), "Result", "cell"), [5, 6])
     assert "Result" in names(ft.evaluate(image, "both"))
+    assert "Result" in names(ft.evaluate(image, "c", field_data={"c": 0}), "cell")
     with pytest.raises(ft.Error, match="is (cell|point) data"):
         ft.evaluate(image, "p + c")
     with pytest.raises(ft.Error, match="nowhere"):
@@ -157,6 +158,23 @@ def test_ghost_and_blanked_samples_stay_out_of_reductions(association, ghosts, t
     assert values(ft.evaluate(image, "s = field_sum(a)"), "s", "field") == total
 
 
+def test_a_blanked_point_blanks_its_cells():
+    image = make_image((1, 2, 3), "cell", a=2.0 ** np.arange(6))
+    ghosts = np.zeros((2, 3, 4), np.uint8)
+    ghosts[1, 0, 2] = 2
+    ghosts[0, 2, 0] = 1
+    image.GetPointData().AddArray(vtk_array("vtkGhostType", ghosts.ravel()))
+    assert values(ft.evaluate(image, "s = field_sum(a)"), "s", "field") == 63 - 2 - 4
+
+
+def test_a_replaced_array_loses_a_role_that_no_longer_fits():
+    image = numbered_image()
+    image.GetPointData().SetActiveNormals("U")
+    assert ft.evaluate(image, "U = mag(U)").GetPointData().GetNormals() is None
+    assert ft.evaluate(image, "U = norm(U)").GetPointData().GetNormals().GetName() == "U"
+    assert image.GetPointData().GetNormals().GetNumberOfComponents() == 3
+
+
 def test_odd_arrays_matter_only_when_read():
     image = numbered_image()
     labels = core.vtkStringArray()
@@ -188,6 +206,7 @@ def test_pyvista_keeps_its_class():
         assert_array_equal(out["x"], mesh.points[:, 0] * mesh["mask"])
         assert_array_equal(out["wave"], mesh.points[:, 0])
         assert out["mask"].dtype == bool and mesh["wave"].dtype.kind == "c"
+        assert ft.evaluate(mesh, "mask = 2")["mask"].tolist() == [2] * mesh.n_points
         assert (mesh.active_scalars_name, out.active_scalars_name) == ("mask", "x")
     with pytest.raises(ft.Error, match="Tensor Calculator"):
         ft.evaluate(pyvista.MultiBlock([mesh]), "1")

@@ -23,8 +23,6 @@ def run_script(source, script):
 
 
 def test_report_follows_each_run(flow):
-    with pytest.raises(ft.Error, match="has not run"):
-        ft.report(flow)
     for precision in ("float32", "float64"):
         flow.Precision = precision
         flow.UpdatePipeline()
