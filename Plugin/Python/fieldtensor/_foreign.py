@@ -16,10 +16,9 @@ class Unusable(Exception):
     """Its message ends a sentence that starts with the value's name."""
 
 
-def _as_numpy(value: Any) -> NDArray[Any]:
+def _as_numpy(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
-        masked: NDArray[Any] = np.ma.asarray(value)  # keeps the masks of its items
-        return masked
+        return np.ma.asarray(value)  # keeps the masks of its items
     if hasattr(value, "GetNumberOfTuples") and not isinstance(value, np.ndarray):
         if _vtk.dtype_of(value) is None:
             raise Unusable("does not hold numbers")

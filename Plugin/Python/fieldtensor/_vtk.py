@@ -231,7 +231,7 @@ def _cells_hidden_by_points(dataset: Any) -> NDArray[Any] | None:
     hidden = (flags & _HIDDEN_POINT).astype(bool).reshape(sample_shape(dataset, "point"))
     for _ in range(3):
         hidden = np.moveaxis(hidden[1:] | hidden[:-1] if len(hidden) > 1 else hidden, 0, -1)
-    return hidden.ravel() * np.uint8(_HIDDEN_CELL)
+    return np.where(hidden.ravel(), np.uint8(_HIDDEN_CELL), np.uint8(0))
 
 
 def skip_mask(dataset: Any, association: str) -> tuple[View | None, int]:
