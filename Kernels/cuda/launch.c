@@ -1,5 +1,6 @@
 #include "fieldtensor/launch.h"
 
+#include "cuda/blocks.h"
 #include "ir/extent.h"
 #include "support/error.h"
 
@@ -52,4 +53,33 @@ ften_status ften_launch_cover(int axes, const int64_t *elements, const int64_t *
 bool ften_launch_is_empty(const ften_launch *launch)
 {
     return launch->blocks[0] == 0;
+}
+
+ften_status ften_launch_over(const int64_t elements[3], int64_t most_blocks, ften_launch *launch,
+                             ften_error *error)
+{
+    /* A few rows per block let neighbours along y share the cache. */
+    static const int64_t at_first[3] = {64, FTEN_BLOCK_THREADS, 64};
+    int64_t threads[3] = {1, 1, 1};
+    int64_t room = FTEN_BLOCK_THREADS;
+    for (int axis = 0; axis < 3; axis++)
+        for (; room > 1 && threads[axis] < ften_min(elements[axis], at_first[axis]); room /= 2)
+            threads[axis] *= 2;
+    for (; room > 1 && threads[0] < elements[0]; room /= 2)
+        threads[0] *= 2;
+    ften_launch_limits limits = usual_limits;
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t wanted = divide_rounding_up(elements[axis], threads[axis]);
+        limits.blocks[axis] = ften_clamp(wanted, 1, ften_min(limits.blocks[axis], most_blocks));
+        most_blocks /= limits.blocks[axis];
+    }
+    return ften_launch_cover(3, elements, threads, &limits, launch, error);
+}
+
+int64_t ften_launch_thread_count(const ften_launch *launch)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < 3; axis++)
+        count *= (int64_t)launch->blocks[axis] * launch->threads[axis];
+    return count;
 }

@@ -1,0 +1,137 @@
+/* What a pass's kernel needs. The text before it defines real, ft_index, FT_MATH, and the counts.
+ * Positions count from the first sample of the whole grid. */
+
+/* These two mirror cuda/source.h. */
+typedef struct {
+    char *data;
+    ft_int64 first[3], last_place[3], stride[3];
+} ft_array;
+
+typedef struct {
+    const real *tables;
+    struct ft_tally *tallies;
+    int *rounded;
+    ft_int64 table_pitch, skip_bits;
+    ft_int64 origin[3], size[3], first[3], last[3], owned_first[3], owned_last[3];
+    ft_array arrays[FT_ARRAYS];
+    real uniforms[FT_UNIFORMS];
+} ft_arguments;
+
+#define ft_select(test, x, y) ((test) ? (x) : (y))
+#define ft_truth(test) ((test) ? (real)1 : (real)0)
+#define ft_abs FT_MATH(fabs)
+#define ft_sqrt FT_MATH(sqrt)
+#define ft_floor FT_MATH(floor)
+#define ft_ceil FT_MATH(ceil)
+#define ft_trunc FT_MATH(trunc)
+#define ft_round FT_MATH(round)
+#define FT_LIBRARY1(name, number, a) FT_MATH(name)(a)
+#define FT_LIBRARY2(name, number, a, b) FT_MATH(name)(a, b)
+
+FT_INLINE real ft_binade(real x)
+{
+    if (sizeof(real) == 4)
+        return (real)__uint_as_float(__float_as_uint((float)x) & 0x7F800000U);
+    return (real)__longlong_as_double(__double_as_longlong((double)x) & 0x7FF0000000000000LL);
+}
+
+FT_INLINE real ft_from_int64(ft_int64 value, int *rounded)
+{
+    *rounded |= (value > (1LL << 53)) | (value < -(1LL << 53));
+    return (real)value;
+}
+
+FT_INLINE real ft_from_uint64(ft_uint64 value, int *rounded)
+{
+    *rounded |= value > (1ULL << 53);
+    return (real)value;
+}
+
+#define FT_FROM_NUMBER(value) (real)(value)
+#define FT_FROM_BOOL(value) ft_truth((value) != 0)
+#define FT_FROM_HALF(value) (real) ft_half_to_float(value)
+#define FT_FROM_INT64(value) ft_from_int64(value, &rounded)
+#define FT_FROM_UINT64(value) ft_from_uint64(value, &rounded)
+
+FT_INLINE ft_index ft_least(ft_index a, ft_index b)
+{
+    return a < b ? a : b;
+}
+
+FT_INLINE ft_index ft_within(ft_index position, ft_index low, ft_index high)
+{
+    position = ft_least(position, high);
+    return position > low ? position : low;
+}
+
+/* The borders, for an axis of `size` samples. Only a position outside it pays for a division. */
+#define FT_DEFINE_BORDERS(type, suffix)                                                            \
+    FT_INLINE type ft_clamped##suffix(type position, type size)                                    \
+    {                                                                                              \
+        position = position < size ? position : size - 1;                                          \
+        return position > 0 ? position : 0;                                                        \
+    }                                                                                              \
+    FT_INLINE type ft_periodic##suffix(type position, type size)                                   \
+    {                                                                                              \
+        if (position >= 0 && position < size)                                                      \
+            return position;                                                                       \
+        position %= size;                                                                          \
+        return position < 0 ? position + size : position;                                          \
+    }                                                                                              \
+    FT_INLINE type ft_mirrored##suffix(type position, type size)                                   \
+    {                                                                                              \
+        if (position >= 0 && position < size)                                                      \
+            return position;                                                                       \
+        type period = size > 1 ? 2 * (size - 1) : 1;                                               \
+        position = ft_periodic##suffix(position, period);                                          \
+        return position < size ? position : period - position;                                     \
+    }
+FT_DEFINE_BORDERS(ft_index, )
+FT_DEFINE_BORDERS(ft_int64, _far)
+
+/* Where a position lies in an array. On a periodic axis the array may hold the grid's end and then
+ * its start; elsewhere `period` is 0. */
+FT_INLINE ft_index ft_place(ft_index position, ft_index first, ft_index last_place, ft_index period)
+{
+    ft_index place = position - first;
+    return ft_within(place < 0 ? place + period : place, 0, last_place);
+}
+
+#define FT_SIZE(axis) (ft_index) a.size[axis]
+#define FT_STRIDE(array, axis) (ft_index) a.arrays[array].stride[axis]
+#define FT_PLACE(array, axis, position)                                                            \
+    ft_place(position, (ft_index)a.arrays[array].first[axis],                                      \
+             (ft_index)a.arrays[array].last_place[axis], FT_PERIOD_##axis)
+#define FT_SAMPLE(type, array, x_stride, x, y, z)                                                  \
+    ((type *)a.arrays[array].data +                                                                \
+     (FT_PLACE(array, 0, x) * (x_stride) + FT_PLACE(array, 1, y) * FT_STRIDE(array, 1) +           \
+      FT_PLACE(array, 2, z) * FT_STRIDE(array, 2)))
+#define FT_TABLE(table, axis, position)                                                            \
+    __ldg(a.tables + (table)*a.table_pitch + ((position) - (ft_index)a.first[axis]))
+#define FT_OWNS(axis, position)                                                                    \
+    (((position) >= (ft_index)a.owned_first[axis]) & ((position) <= (ft_index)a.owned_last[axis]))
+
+/* A computed index as a position that no border has mapped yet. */
+FT_INLINE ft_int64 ft_position_of(real index, ft_int64 origin)
+{
+    const real far = 0x1p60F;
+    index = ft_round(index);
+    return (ft_int64)(index > -far ? (index < far ? index : far) : -far) - origin;
+}
+
+#define FT_IS_FINITE(x) ((x) - (x) == 0)
+#define FT_NAN (real) __uint_as_float(0x7FC00000U)
+
+/* Consecutive samples of a dense array, which a thread moves in the widest accesses there are. */
+#define FT_DEFINE_RUN(name, type, count, alignment)                                                \
+    typedef struct __align__(alignment)                                                            \
+    {                                                                                              \
+        type values[count];                                                                        \
+    }                                                                                              \
+    name;
+
+#define FT_LOAD(load, copy) FT_LOAD_##load(copy)
+#define FT_UNIFORM(uniform) a.uniforms[uniform]
+#define FT_GATHER(column, given, x, y, z, copy)                                                    \
+    ft_gather_##column(&a, &rounded, given, x, y, z, FT_HERE(copy))
+#define FT_STORE(store, value, copy) FT_STORE_##store(value, copy)
