@@ -112,7 +112,7 @@ static void write_limits(ften_text *text, ften_dtype dtype)
 static void write_value(ften_text *text, const ften_lane *lane, int number, bool inverse)
 {
     ften_dtype from = lane->source.dtype, to = lane->destination.dtype;
-    bool is_plain = lane->affine.center == 0 && lane->affine.scale == 1 && lane->affine.bias == 0;
+    bool is_plain = ften_affine_is_identity(&lane->affine);
     const char *read = from == FTEN_BOOL ? "!!" : from == FTEN_FLOAT16 ? "ft_half_to_float" : "";
     if (is_plain && (from == to || (is_integer(from) && to == FTEN_FLOAT32))) {
         ften_text_append(text, "in_%d", number);

@@ -13,6 +13,7 @@ typedef struct ften_column {
     ften_dtype dtype;
     ften_device device;
     const ften_field *field; /* whose component it is; null for a temporary or an output */
+    int field_components;    /* how many that field has */
 } ften_column;
 
 typedef struct ften_job {

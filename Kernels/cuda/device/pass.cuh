@@ -114,7 +114,7 @@ FT_INLINE ft_index ft_place(ft_index position, ft_index first, ft_index last_pla
 /* A computed index as a position that no border has mapped yet. */
 FT_INLINE ft_int64 ft_position_of(real index, ft_int64 origin)
 {
-    const real far = 0x1p60F;
+    const real far = 0x1p62F;
     index = ft_round(index);
     return (ft_int64)(index > -far ? (index < far ? index : far) : -far) - origin;
 }

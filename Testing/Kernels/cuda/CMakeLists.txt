@@ -1,0 +1,3 @@
+if(TARGET ften_cuda_headers)
+  add_subdirectory(standin)
+endif()

@@ -1,0 +1,253 @@
+/* The default stream: copies, events, modules and launches. Work runs as late as CUDA allows. */
+#include "internal.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    PARAMETER_BYTES = 4096
+};
+
+struct CUevent_st {
+    int64_t after; /* the number of the last work before it */
+};
+
+struct CUmod_st {
+    void *library;
+    int device;
+};
+
+typedef struct work {
+    struct work *next;
+    int64_t number;
+    int device;
+    /* A copy: */
+    void *to;
+    const void *from;
+    size_t bytes;
+    /* Or a launch: */
+    const standin_kernel *kernel;
+    unsigned shape[6];
+    uint64_t parameter[PARAMETER_BYTES / 8];
+} work;
+
+static work *queue;
+static int64_t last_number;
+
+static void *as_pointer(uint64_t address)
+{
+    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static work *enqueue(CUstream stream)
+{
+    STANDIN_REQUIRE(!stream, "only the legacy default stream is here");
+    work *added = calloc(1, sizeof *added);
+    STANDIN_REQUIRE(added, "the host has the memory");
+    added->number = ++last_number;
+    added->device = standin_current_device();
+    work **link = &queue;
+    while (*link)
+        link = &(*link)->next;
+    standin_add(STANDIN_QUEUED, 1);
+    return *link = added;
+}
+
+static void check_read(const void *address, unsigned long bytes)
+{
+    STANDIN_REQUIRE(standin_is_device_memory(address, bytes),
+                    "a kernel reads only within device allocations");
+}
+
+static bool is_known_memory(const void *address, size_t bytes)
+{
+    return standin_is_device_memory(address, bytes) || standin_is_pinned_memory(address, bytes);
+}
+
+static void run(const work *task)
+{
+    standin_expose_memory(task->device, true);
+    if (task->kernel) {
+        task->kernel->run(task->parameter, task->shape, check_read);
+    } else {
+        STANDIN_REQUIRE(is_known_memory(task->to, task->bytes) &&
+                            is_known_memory(task->from, task->bytes),
+                        "memory outlives the copies that use it");
+        memcpy(task->to, task->from, task->bytes);
+    }
+    standin_expose_memory(task->device, false);
+}
+
+static CUresult wait_for(int64_t number, bool is_failing)
+{
+    while (queue && (is_failing || queue->number <= number)) {
+        work *first = queue;
+        if (!is_failing)
+            run(first);
+        queue = first->next;
+        free(first);
+        standin_add(STANDIN_QUEUED, -1);
+    }
+    return is_failing ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream hStream)
+{
+    STANDIN_CALL(cuStreamSynchronize);
+    STANDIN_REQUIRE(!hStream, "only the legacy default stream is here");
+    return wait_for(last_number, is_failing);
+}
+
+static CUresult enqueue_copy(void *to, const void *from, size_t bytes, bool is_valid,
+                             CUstream stream)
+{
+    STANDIN_REQUIRE(is_valid, "a queued copy stays within device and pinned allocations");
+    work *copy = enqueue(stream);
+    copy->to = to;
+    copy->from = from;
+    copy->bytes = bytes;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount,
+                           CUstream hStream)
+{
+    STANDIN_CALL_OR(cuMemcpyHtoDAsync, CUDA_ERROR_UNKNOWN);
+    void *to = as_pointer(dstDevice);
+    return enqueue_copy(to, srcHost, ByteCount,
+                        standin_is_device_memory(to, ByteCount) &&
+                            standin_is_pinned_memory(srcHost, ByteCount),
+                        hStream);
+}
+
+CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+{
+    STANDIN_CALL_OR(cuMemcpyDtoHAsync, CUDA_ERROR_UNKNOWN);
+    void *from = as_pointer(srcDevice);
+    return enqueue_copy(dstHost, from, ByteCount,
+                        standin_is_pinned_memory(dstHost, ByteCount) &&
+                            standin_is_device_memory(from, ByteCount),
+                        hStream);
+}
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount,
+                           CUstream hStream)
+{
+    STANDIN_CALL_OR(cuMemcpyDtoDAsync, CUDA_ERROR_UNKNOWN);
+    void *to = as_pointer(dstDevice), *from = as_pointer(srcDevice);
+    return enqueue_copy(to, from, ByteCount,
+                        standin_is_device_memory(to, ByteCount) &&
+                            standin_is_device_memory(from, ByteCount),
+                        hStream);
+}
+
+CUresult cuEventCreate(CUevent *phEvent, unsigned int Flags)
+{
+    STANDIN_CALL_OR(cuEventCreate, CUDA_ERROR_OUT_OF_MEMORY);
+    (void)Flags;
+    standin_current_device();
+    *phEvent = calloc(1, sizeof **phEvent);
+    STANDIN_REQUIRE(*phEvent, "the host has the memory");
+    standin_add(STANDIN_EVENTS, 1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy(CUevent hEvent)
+{
+    STANDIN_CALL(cuEventDestroy);
+    free(hEvent);
+    standin_add(STANDIN_EVENTS, -1);
+    return is_failing ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
+{
+    STANDIN_CALL_OR(cuEventRecord, CUDA_ERROR_UNKNOWN);
+    STANDIN_REQUIRE(!hStream, "only the legacy default stream is here");
+    hEvent->after = last_number;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent hEvent)
+{
+    STANDIN_CALL(cuEventSynchronize);
+    return wait_for(hEvent->after, is_failing);
+}
+
+/* There is no time to give, so nothing measured here can pass for a GPU's figure. */
+CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd)
+{
+    (void)hStart, (void)hEnd;
+    *pMilliseconds = __builtin_nanf("");
+    return CUDA_SUCCESS;
+}
+
+/* The stand-in's cubin is the path of a shared library. */
+CUresult cuModuleLoadData(CUmodule *module, const void *image)
+{
+    STANDIN_CALL_OR(cuModuleLoadData, CUDA_ERROR_INVALID_IMAGE);
+    *module = malloc(sizeof **module);
+    STANDIN_REQUIRE(*module, "the host has the memory");
+    **module = (struct CUmod_st){dlopen(image, RTLD_NOW | RTLD_LOCAL), standin_current_device()};
+    STANDIN_REQUIRE((*module)->library, dlerror());
+    standin_add(STANDIN_MODULES, 1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuModuleUnload(CUmodule hmod)
+{
+    STANDIN_CALL(cuModuleUnload);
+    STANDIN_REQUIRE(hmod->device == standin_current_device(), "a module has one context");
+    dlclose(hmod->library);
+    free(hmod);
+    standin_add(STANDIN_MODULES, -1);
+    return is_failing ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
+{
+    STANDIN_CALL_OR(cuModuleGetFunction, CUDA_ERROR_NOT_FOUND);
+    STANDIN_REQUIRE(hmod->device == standin_current_device(), "a module has one context");
+    char symbol[128];
+    snprintf(symbol, sizeof symbol, "standin_%s", name);
+    *hfunc = dlsym(hmod->library, symbol);
+    return *hfunc ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
+}
+
+/* A kernel here could use host memory unnoticed, where a GPU's would fault. */
+static bool is_host_address(uint64_t word)
+{
+    uint64_t page_bytes = (uint64_t)sysconf(_SC_PAGESIZE);
+    unsigned char residency;
+    return word >> 40 && !standin_is_device_memory(as_pointer(word), 0) &&
+           mincore(as_pointer(word - word % page_bytes), 1, &residency) == 0;
+}
+
+CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY,
+                        unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY,
+                        unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream,
+                        void **kernelParams, void **extra)
+{
+    STANDIN_CALL_OR(cuLaunchKernel, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+    const standin_kernel *kernel = (const standin_kernel *)f;
+    unsigned threads = blockDimX * blockDimY * blockDimZ;
+    STANDIN_REQUIRE(gridDimX - 1 < INT32_MAX && gridDimY - 1 < 65535 && gridDimZ - 1 < 65535 &&
+                        threads - 1 < 256 && blockDimZ <= 64,
+                    "a launch keeps to the device's limits and the kernel's bounds");
+    STANDIN_REQUIRE(kernel->parameter_bytes <= PARAMETER_BYTES && !sharedMemBytes && !extra,
+                    "parameters fit in 4,096 bytes");
+    work *launch = enqueue(hStream);
+    launch->kernel = kernel;
+    memcpy(launch->shape,
+           (unsigned[]){gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ},
+           sizeof launch->shape);
+    memcpy(launch->parameter, kernelParams[0], kernel->parameter_bytes);
+    for (size_t i = 0; i < kernel->parameter_bytes / 8; i++)
+        STANDIN_REQUIRE(!is_host_address(launch->parameter[i]), "a kernel gets no host address");
+    standin_add(STANDIN_LAUNCHES, 1);
+    return CUDA_SUCCESS;
+}
