@@ -1,0 +1,47 @@
+add_library(ften_cpu OBJECT engine.c gather.c interpreter.c kernel_source.c kit.c reader.c strips.c
+                            sweep.c tiling.c writer.c)
+ften_add_objects(ften_cpu)
+ften_embed(block.h ften_block_text)
+ften_embed(kernel_words.inc ften_kernel_words_text)
+ften_embed(lanes.h ften_lanes_text)
+
+find_path(SLEEF_INCLUDE_DIR sleef.h)
+find_library(SLEEF_LIBRARY sleef)
+set(is_x86 OFF)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(is_x86 ON)
+endif()
+set(has_sleef OFF)
+if(SLEEF_INCLUDE_DIR AND SLEEF_LIBRARY AND (is_x86 OR CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64"))
+  set(has_sleef ON)
+  target_link_libraries(ften_settings INTERFACE "${SLEEF_LIBRARY}")
+else()
+  message(STATUS "FieldTensor: no SLEEF, so sin, exp and the like use libm, a sample at a time")
+endif()
+
+# The vector routines for one instruction set, in both precisions. kit.c lists the same sets.
+function(ften_add_kits set vector_bytes sleef_family sleef_set)
+  foreach(real_bytes 4 8)
+    set(target ften_kit_${set}_${real_bytes})
+    add_library(${target} OBJECT kit_arithmetic.c kit_tally.c kit_transfers.c)
+    ften_add_objects(${target})
+    target_compile_options(${target} PRIVATE -fno-trapping-math ${ARGN})
+    target_compile_definitions(${target} PRIVATE FT_KIT=${set}_${real_bytes}
+                               FT_REAL_BYTES=${real_bytes} FT_VECTOR_BYTES=${vector_bytes})
+    if(has_sleef)
+      math(EXPR lanes "${vector_bytes} / ${real_bytes}")
+      target_include_directories(${target} SYSTEM PRIVATE "${SLEEF_INCLUDE_DIR}")
+      target_compile_definitions(
+        ${target} PRIVATE FT_SLEEF_FAMILY=${sleef_family} FT_SLEEF_SET=${sleef_set}
+                          FT_SLEEF_TYPE=$<IF:$<EQUAL:${real_bytes},4>,f,d>${lanes})
+    endif()
+  endforeach()
+endfunction()
+
+if(is_x86)
+  ften_add_kits(base 16 cinz sse2)
+  ften_add_kits(avx2 32 finz avx2 -mavx2 -mfma)
+  ften_add_kits(avx512 64 finz avx512f -mavx512f -mavx512dq -mfma)
+else()
+  ften_add_kits(base 16 finz advsimd)
+endif()

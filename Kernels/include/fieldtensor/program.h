@@ -110,8 +110,8 @@ FTEN_API ften_status ften_program_check_grid(const ften_program *program, const 
 FTEN_API ften_extent ften_program_needed_extent(const ften_program *program, const ften_grid *grid,
                                                 ften_extent wanted);
 
-/* The C source of the program's CPU kernels on `grid`, which may be null. Release `*source` with
- * ften_host_free. */
+/* The C source of the program's CPU kernels on `grid`, which may be null: one translation unit for
+ * each pass, in order. Release `*source` with ften_host_free. */
 FTEN_API ften_status ften_program_source(const ften_program *program, const ften_grid *grid,
                                          char **source, ften_error *error);
 

@@ -1,0 +1,35 @@
+#include "cpu/kernel_source.h"
+
+#include "codegen/emit.h"
+#include "cpu/kit.h"
+
+extern const char ften_lanes_text[], ften_block_text[], ften_kernel_words_text[];
+
+enum {
+    /* A processor overlaps whole turns of a loop shorter than this by itself. */
+    LONG_BODY = 80,
+    /* Beyond this, the copies cost more compile time and instruction cache than they gain. */
+    VERY_LONG_BODY = 600
+};
+
+static int copies_for(const ften_pass *pass)
+{
+    return pass->instruction_count > LONG_BODY && pass->instruction_count < VERY_LONG_BODY ? 2 : 1;
+}
+
+void ften_append_kernel_source(ften_text *text, const ften_pass *pass)
+{
+    const ften_kit *kit = ften_kit_for(pass->real);
+    int copies = copies_for(pass);
+    ften_text_append(text, "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n",
+                     kit->real_bytes, kit->vector_bytes, ften_lanes_text, ften_block_text,
+                     ften_kernel_words_text);
+    ften_emit_operations(text, pass);
+    ften_text_append(text,
+                     "\nvoid " FTEN_KERNEL_SYMBOL "(const ften_block *block)\n{\n"
+                     "    FT_ENTER(block);\n"
+                     "    for (long i = 0; i < count; i += %d * FT_LANES) {\n",
+                     copies);
+    ften_emit_body(text, pass, copies);
+    ften_text_append(text, "    }\n}\n");
+}

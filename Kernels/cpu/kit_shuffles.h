@@ -1,0 +1,89 @@
+/* Moving between groups of neighbouring components and vectors of one component. A vector is seen
+ * as 16-byte parts, within which processors shuffle fastest. */
+#ifndef FTEN_CPU_KIT_SHUFFLES_H
+#define FTEN_CPU_KIT_SHUFFLES_H
+
+#include "cpu/kit.h"
+#include "cpu/lanes.h"
+
+#include <string.h>
+
+#if FT_VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
+enum {
+    GROUP = FTEN_GROUP_BYTES / FT_REAL_BYTES,
+    PARTS = FT_VECTOR_BYTES / FTEN_GROUP_BYTES
+};
+
+/* Part n comes from `n * step` reals on. */
+FT_INLINE real load_parts(const scalar *data, int64_t step)
+{
+#if FT_VECTOR_BYTES == 16
+    (void)step;
+    return *(const loose_real *)data;
+#elif FT_VECTOR_BYTES == 32
+    return (real)_mm256_loadu2_m128((const float *)(data + step), (const float *)data);
+#else
+    __m256 low = _mm256_loadu2_m128((const float *)(data + step), (const float *)data);
+    __m256 high =
+        _mm256_loadu2_m128((const float *)(data + 3 * step), (const float *)(data + 2 * step));
+    return (real)_mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+#endif
+}
+
+FT_INLINE void store_part(scalar *data, real vector, int part)
+{
+#if FT_VECTOR_BYTES == 32
+    _mm_storeu_ps((float *)data, part ? _mm256_extractf128_ps((__m256)vector, 1)
+                                      : _mm256_castps256_ps128((__m256)vector));
+#else
+    memcpy(data, (const char *)&vector + (size_t)part * FTEN_GROUP_BYTES, FTEN_GROUP_BYTES);
+#endif
+}
+
+/* Within each part, lane n of the result is lane `picks[n]` of a's part followed by b's. Compilers
+ * turn the constant picks into one instruction. */
+FT_INLINE real shuffle(real a, real b, const int picks[GROUP])
+{
+    real result;
+    bits lanes;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < FT_LANES; lane++) {
+        int pick = picks[lane % GROUP];
+        int from = lane - lane % GROUP + pick % GROUP;
+        result[lane] = pick < GROUP ? a[from] : b[from];
+        lanes[lane] = pick < GROUP ? from : FT_LANES + from;
+    }
+#ifdef __clang__
+    (void)lanes;
+    return result;
+#else
+    (void)result;
+    return __builtin_shuffle(a, b, lanes);
+#endif
+}
+
+/* Transposes each square that the vectors' parts form. */
+FT_INLINE void transpose_parts(real v[GROUP])
+{
+#if FT_REAL_BYTES == 4
+    const int even[] = {0, 2, 4, 6};
+    const int odd[] = {1, 3, 5, 7};
+    real even01 = shuffle(v[0], v[1], even);
+    real even23 = shuffle(v[2], v[3], even);
+    real odd01 = shuffle(v[0], v[1], odd);
+    real odd23 = shuffle(v[2], v[3], odd);
+    v[0] = shuffle(even01, even23, even);
+    v[1] = shuffle(odd01, odd23, even);
+    v[2] = shuffle(even01, even23, odd);
+    v[3] = shuffle(odd01, odd23, odd);
+#else
+    real first = shuffle(v[0], v[1], (const int[]){0, 2});
+    v[1] = shuffle(v[0], v[1], (const int[]){1, 3});
+    v[0] = first;
+#endif
+}
+
+#endif

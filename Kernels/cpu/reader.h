@@ -1,0 +1,26 @@
+/* Presenting each load of a pass as a plain row of reals: straight from the caller's memory where
+ * it already is one, else from a strip. One for each thread. */
+#ifndef FTEN_CPU_READER_H
+#define FTEN_CPU_READER_H
+
+#include "cpu/tiling.h"
+
+typedef struct ften_reader {
+    const ften_tiling *tiling;
+    const void **loads; /* valid until the next row */
+    struct ften_ring *rings;
+    struct ften_axis_row *axis_rows;
+    int axis_row_count;
+    bool rounded_integers;
+} ften_reader;
+
+/* False when memory runs out. */
+bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena *arena);
+
+void ften_read_row(ften_reader *reader, const ften_row *row);
+
+/* See ften_block's `gather`. */
+void ften_gather(ften_reader *reader, const ften_row *row, int column, int64_t first, int64_t count,
+                 const void *const indices[3], void *result);
+
+#endif

@@ -1,0 +1,31 @@
+/* A caller's piece, checked against a program. */
+#ifndef FTEN_PROGRAM_PIECE_H
+#define FTEN_PROGRAM_PIECE_H
+
+#include "ir/job.h"
+#include "program/program.h"
+
+typedef struct ften_checked_piece {
+    const ften_piece *piece;
+    ften_geometry geometry;
+    ften_extent region; /* where the stage's last pass runs */
+    ften_extent owned;
+    ften_extent needed; /* where temporaries are computed */
+    ften_device home;   /* the GPU that holds some of the data, or the CPU if none does */
+} ften_checked_piece;
+
+ften_status ften_check_piece(const ften_program *program, int stage, const ften_piece *piece,
+                             ften_checked_piece *checked, ften_error *error);
+
+ften_status ften_check_uniform_fields(const ften_program *program, const ften_piece *piece,
+                                      ften_error *error);
+
+/* A component of a field or of the positions. */
+ften_column ften_input_column(const ften_program *program, const ften_piece *piece,
+                              ften_column_name name);
+
+/* Samples that follow each other over `extent`, `stride` elements apart. */
+ften_column ften_linear_column(void *data, ften_dtype dtype, ften_device device, ften_extent extent,
+                               int64_t stride);
+
+#endif
