@@ -31,9 +31,9 @@
 #define LEFT_TO_C(distrusted) (~NOWHERE)
 #endif
 
-#define NOWHERE ((bits){0})
+#define NOWHERE ((lane_bits){0})
 
-FT_INLINE bool any_lane(bits test)
+FT_INLINE bool any_lane(lane_bits test)
 {
     scalar_bits all = 0;
     for (int lane = 0; lane < FT_LANES; lane++)
@@ -46,7 +46,7 @@ FT_INLINE bool any_lane(bits test)
     {                                                                                              \
         (void)b;                                                                                   \
         real result = IN_SLEEF(name, accuracy, ARGUMENTS_##operands(a, b));                        \
-        bits left = LEFT_TO_C(distrusted);                                                         \
+        lane_bits left = LEFT_TO_C(distrusted);                                                    \
         if (any_lane(left))                                                                        \
             for (int lane = 0; lane < FT_LANES; lane++)                                            \
                 if (left[lane])                                                                    \

@@ -48,7 +48,7 @@ FT_INLINE void store_part(scalar *data, real vector, int part)
 FT_INLINE real shuffle(real a, real b, const int picks[GROUP])
 {
     real result;
-    bits lanes;
+    lane_bits lanes;
 #pragma GCC unroll 16
     for (int lane = 0; lane < FT_LANES; lane++) {
         int pick = picks[lane % GROUP];

@@ -101,13 +101,13 @@ FT_INLINE void tally_least(const scalar *row, int64_t count, scalar sign, double
     real least[CHAINS];
     for (int chain = 0; chain < CHAINS; chain++)
         least[chain] = ft_splat(INFINITY);
-    bits present = {0};
+    lane_bits present = {0};
     for (int64_t i = 0; i < count; i += (int64_t)CHAINS * FT_LANES) {
 #pragma GCC unroll 4
         for (int64_t chain = 0; chain < CHAINS; chain++) {
             real value = sign * *(const loose_real *)(row + i + chain * FT_LANES);
             least[chain] = ft_select(value < least[chain], value, least[chain]);
-            present -= (bits)(value >= -INFINITY);
+            present -= (lane_bits)(value >= -INFINITY);
         }
     }
     for (int chain = 1; chain < CHAINS; chain++)

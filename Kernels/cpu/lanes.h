@@ -15,7 +15,7 @@ typedef __INT64_TYPE__ scalar_bits;
 #endif
 
 typedef scalar real __attribute__((vector_size(FT_VECTOR_BYTES)));
-typedef scalar_bits bits __attribute__((vector_size(FT_VECTOR_BYTES)));
+typedef scalar_bits lane_bits __attribute__((vector_size(FT_VECTOR_BYTES)));
 typedef real loose_real __attribute__((aligned(FT_REAL_BYTES), may_alias));
 
 #define FT_LANES (FT_VECTOR_BYTES / FT_REAL_BYTES)
@@ -27,35 +27,35 @@ FT_INLINE real ft_splat(scalar x)
     return x - (real){0};
 }
 
-FT_INLINE bits ft_sign_bit(real x)
+FT_INLINE lane_bits ft_sign_bit(real x)
 {
-    return (bits)x & (bits)ft_splat(-0.0F);
+    return (lane_bits)x & (lane_bits)ft_splat(-0.0F);
 }
 
-FT_INLINE real ft_select(bits test, real x, real y)
+FT_INLINE real ft_select(lane_bits test, real x, real y)
 {
 #if FT_VECTOR_BYTES == 32 && FT_REAL_BYTES == 4
     return __builtin_ia32_blendvps256(y, x, (real)test);
 #elif FT_VECTOR_BYTES == 32
     return __builtin_ia32_blendvpd256(y, x, (real)test);
 #else
-    return (real)((test & (bits)x) | (~test & (bits)y));
+    return (real)((test & (lane_bits)x) | (~test & (lane_bits)y));
 #endif
 }
 
-FT_INLINE real ft_truth(bits test)
+FT_INLINE real ft_truth(lane_bits test)
 {
-    return (real)(test & (bits)ft_splat(1));
+    return (real)(test & (lane_bits)ft_splat(1));
 }
 
 FT_INLINE real ft_abs(real x)
 {
-    return (real)((bits)x & ~(bits)ft_splat(-0.0F));
+    return (real)((lane_bits)x & ~(lane_bits)ft_splat(-0.0F));
 }
 
 FT_INLINE real ft_binade(real x)
 {
-    return (real)((bits)x & (bits)ft_splat(__builtin_inff()));
+    return (real)((lane_bits)x & (lane_bits)ft_splat(__builtin_inff()));
 }
 
 FT_INLINE real ft_sqrt(real x)
@@ -83,7 +83,7 @@ FT_INLINE real ft_trunc(real x)
     real size = ft_abs(x);
     real nearest = (size + whole) - whole;
     real below = nearest - ft_truth(nearest > size);
-    return ft_select(size < whole, (real)((bits)below | ft_sign_bit(x)), x);
+    return ft_select(size < whole, (real)((lane_bits)below | ft_sign_bit(x)), x);
 }
 
 FT_INLINE real ft_floor(real x)
@@ -101,7 +101,7 @@ FT_INLINE real ft_round(real x)
 {
     real size = ft_abs(x);
     real below = ft_trunc(size);
-    return (real)((bits)(below + ft_truth(size - below >= (scalar)0.5)) | ft_sign_bit(x));
+    return (real)((lane_bits)(below + ft_truth(size - below >= (scalar)0.5)) | ft_sign_bit(x));
 }
 
 #endif
