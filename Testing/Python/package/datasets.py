@@ -23,7 +23,8 @@ def planar_array(name, values):
     array = core.vtkSOADataArrayTemplate[values.dtype.name]()
     array.SetName(name)
     array.SetNumberOfComponents(values.shape[1])
-    array.columns = [column.copy() for column in values.T]
+    code = {"l": "q", "L": "Q"}.get(values.dtype.char, values.dtype.char)
+    array.columns = [column.copy().view(code) for column in values.T]
     for index, column in enumerate(array.columns):
         array.SetArray(index, column, len(column), True, True)
     return array
