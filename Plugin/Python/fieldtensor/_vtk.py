@@ -69,9 +69,10 @@ def unwrap(data: Any) -> Any:
 def shallow_copy(data: Any) -> Any:
     """A dataset of the same Python class, wrapped if `data` is, that shares its arrays."""
     dataset = unwrap(data)
-    copy = dataset.NewInstance()
+    is_pyvista = hasattr(dataset, "copy_meta_from")
+    copy = type(dataset)() if is_pyvista else dataset.NewInstance()
     copy.ShallowCopy(dataset)
-    if hasattr(dataset, "copy_meta_from"):
+    if is_pyvista:
         copy.copy_meta_from(dataset, deep=True)  # PyVista's notes on the arrays
     return copy if dataset is data else type(data)(copy)
 

@@ -23,8 +23,8 @@ def planar_array(name, values):
     array = core.vtkSOADataArrayTemplate[values.dtype.name]()
     array.SetName(name)
     array.SetNumberOfComponents(values.shape[1])
-    code = {"l": "q", "L": "Q"}.get(values.dtype.char, values.dtype.char)
-    array.columns = [column.copy().view(code) for column in values.T]
+    code = {core.VTK_LONG_LONG: "q", core.VTK_UNSIGNED_LONG_LONG: "Q"}.get(array.GetDataType())
+    array.columns = [column.copy().view(code or values.dtype) for column in values.T]
     for index, column in enumerate(array.columns):
         array.SetArray(index, column, len(column), True, True)
     return array

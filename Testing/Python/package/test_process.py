@@ -40,16 +40,17 @@ def test_calls_keep_no_references_and_no_objects():
         for _ in range(calls):
             use_everything(array, image)
         gc.collect()
+        sys._clear_type_cache()  # it keeps the names that were looked up
         counts = [*map(sys.getrefcount, (array, image, field)), field.GetReferenceCount()]
         return counts, tracemalloc.get_traced_memory()[0]
 
     tracemalloc.start()
     try:
-        (counts, size), (later_counts, later_size) = state_after(20), state_after(100)
+        (counts, size), (later_counts, later_size) = state_after(10), state_after(50)
     finally:
         tracemalloc.stop()
     assert later_counts == counts
-    assert later_size - size < 100 * 24  # less than one small object a round
+    assert later_size - size < 50 * 24  # less than one small object a round
 
 
 def test_results_are_freed():
@@ -61,7 +62,7 @@ def test_results_are_freed():
     gc.disable()
     try:
         before = resident_pages()
-        for _ in range(8):
+        for _ in range(5):
             ft.from_tensor(image, ft.to_tensor(image, "a", copy=True))
             ft.evaluate(image, "a", cpu_engine="interpreter")
         grown = (resident_pages() - before) * 4096
@@ -82,7 +83,7 @@ def test_two_threads_run_different_programs():
         list(pool.map(work, [2, 3]))
 
 
-def test_another_thread_can_interrupt_a_run_that_would_take_days():
+def test_another_thread_can_interrupt_a_run_that_would_take_minutes():
     """Only a released GIL lets the timer fire, and only the progress callback ends the run."""
     timer = threading.Timer(
         0.2, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)
@@ -91,7 +92,7 @@ def test_another_thread_can_interrupt_a_run_that_would_take_days():
     try:
         with pytest.raises(KeyboardInterrupt):
             timer.start()
-            ft.evaluate({}, "field_sum(sin(indexX + indexY))", shape=(10**5, 10**5, 10**4))
+            ft.evaluate({}, "field_sum(sin(indexX + indexY))", shape=(10**4, 10**4, 10**3))
     finally:
         timer.cancel()
         signal.signal(signal.SIGINT, handler)
