@@ -19,12 +19,14 @@ static void check_tensor(const ften_view *field, const ften_mapping_options *opt
 {
     const ften_view *tensor = &mapping->view;
     size_t part_bytes = ften_dtype_size(ften_dtype_real(field->dtype));
-    int parts = options->complex_mode == FTEN_COMPLEX_SPLIT && field->dtype >= FTEN_COMPLEX64 ? 2 : 1;
+    int parts =
+        options->complex_mode == FTEN_COMPLEX_SPLIT && field->dtype >= FTEN_COMPLEX64 ? 2 : 1;
     assert_true(ften_shape_is_contiguous(&tensor->shape));
     assert_int_equal(ften_shape_size(&tensor->shape), parts * ften_shape_size(&field->shape));
     for (int64_t index = 0; index < ften_shape_size(&tensor->shape); index++) {
         int64_t channel;
-        const char *origin = element(field, field_index(field, mapping->channel_axis, options->layout, parts, index, &channel));
+        const char *origin = element(field, field_index(field, mapping->channel_axis,
+                                                        options->layout, parts, index, &channel));
         origin += (size_t)(channel % parts) * part_bytes;
         if (mapping->metrics.zero_copy)
             assert_ptr_equal(element(tensor, index), origin);
@@ -42,8 +44,11 @@ static void round_trip(ften_dtype dtype, int spatial_rank, int axis, ften_mappin
                        bool scales)
 {
     int rank = spatial_rank + (axis >= 0);
-    int64_t extents[4] = {1 + random_below(6), 1 + random_below(6), 1 + random_below(6), 1 + random_below(6)};
-    ften_mappable field = {random_below(2) ? scattered_view(dtype, rank, extents) : view_of(NULL, dtype, rank, extents), axis >= 0, axis};
+    int64_t extents[4] = {1 + random_below(6), 1 + random_below(6), 1 + random_below(6),
+                          1 + random_below(6)};
+    ften_mappable field = {random_below(2) ? scattered_view(dtype, rank, extents)
+                                           : view_of(NULL, dtype, rank, extents),
+                           axis >= 0, axis};
     bool splits = dtype >= FTEN_COMPLEX64 && options.complex_mode == FTEN_COMPLEX_SPLIT;
     ften_affine affines[12];
     if (scales) {
@@ -61,7 +66,8 @@ static void round_trip(ften_dtype dtype, int spatial_rank, int axis, ften_mappin
     int64_t size = ften_shape_size(&field.view.shape);
     int64_t bytes = (size << splits) * (int64_t)ften_dtype_size(input.view.dtype);
     assert_int_equal(input.metrics.bytes_copied_in, input.metrics.zero_copy ? 0 : bytes);
-    assert_int_equal(input.metrics.affine_operations, scales ? size << (dtype >= FTEN_COMPLEX64) : 0);
+    assert_int_equal(input.metrics.affine_operations,
+                     scales ? size << (dtype >= FTEN_COMPLEX64) : 0);
 
     ften_mappable back = {scattered_view(dtype, rank, extents), axis >= 0, axis};
     ften_mapping output;
@@ -70,7 +76,8 @@ static void round_trip(ften_dtype dtype, int spatial_rank, int axis, ften_mappin
     assert_ok(ften_mapping_commit(&output, &error));
     assert_same_bits(&back.view, &field.view);
     assert_int_equal(output.metrics.bytes_copied_in, 0);
-    assert_int_equal(output.metrics.bytes_copied_out, output.metrics.zero_copy ? 0 : size * (int64_t)ften_dtype_size(dtype));
+    assert_int_equal(output.metrics.bytes_copied_out,
+                     output.metrics.zero_copy ? 0 : size * (int64_t)ften_dtype_size(dtype));
     ften_mapping_release(&input);
     ften_mapping_release(&output);
     release_buffers(NULL);
@@ -83,7 +90,8 @@ TEST(every_type_layout_axis_and_rank_comes_back_exactly)
             for (int axis = -1; axis <= rank; axis++)
                 for (int choice = 0; choice < 16; choice++)
                     round_trip(dtype, rank, axis,
-                               (ften_mapping_options){.layout = choice & 1, .complex_mode = choice >> 1 & 1},
+                               (ften_mapping_options){.layout = choice & 1,
+                                                      .complex_mode = choice >> 1 & 1},
                                choice & 4);
 }
 
@@ -103,7 +111,8 @@ TEST(it_aliases_whenever_the_layout_allows)
     const ften_layout last = FTEN_CHANNELS_LAST;
     ften_mappable vector = {view_of(NULL, FTEN_FLOAT32, EXTENTS(4, 5, 3)), true, 2};
     assert_true(aliases(&vector, (with){.layout = last}));
-    assert_true(aliases(&vector, (with){.layout = last, .affines = &(ften_affine){1, 0, 0}, .affine_count = 1}));
+    assert_true(aliases(
+        &vector, (with){.layout = last, .affines = &(ften_affine){1, 0, 0}, .affine_count = 1}));
     assert_true(aliases(&vector, (with){.channel_choice = FTEN_CHANNEL_AXIS_NONE}));
     assert_true(aliases(&vector, (with){.channel_choice = FTEN_CHANNEL_AXIS_INDEX}));
     assert_false(aliases(&vector, (with){0}));
@@ -129,7 +138,8 @@ TEST(the_handle_shows_the_axes)
 
     field.view.shape.extents[0] = 0;
     field.view.data = NULL;
-    assert_ok(ften_map_input(&field, &(ften_mapping_options){.dtype = FTEN_FLOAT32}, &mapping, &error));
+    assert_ok(
+        ften_map_input(&field, &(ften_mapping_options){.dtype = FTEN_FLOAT32}, &mapping, &error));
     assert_int_equal(ften_shape_size(&mapping.view.shape), 0);
     ften_mapping_release(&mapping);
 }
@@ -156,11 +166,14 @@ TEST(bad_options_are_refused)
     ften_mapping_options options = {.affines = affines, .affine_count = 3};
     assert_ok(ften_map_input(&field, &options, &mapping, &error));
     ften_mapping_release(&mapping);
-    assert_refused(ften_map_output(&field, &options, &mapping, &error), FTEN_BAD_ARGUMENT, "scale of channel 1 is zero");
+    assert_refused(ften_map_output(&field, &options, &mapping, &error), FTEN_BAD_ARGUMENT,
+                   "scale of channel 1 is zero");
     affines[2].bias = INFINITY;
-    assert_refused(ften_map_input(&field, &options, &mapping, &error), FTEN_BAD_ARGUMENT, "bias of channel 2 is not finite");
+    assert_refused(ften_map_input(&field, &options, &mapping, &error), FTEN_BAD_ARGUMENT,
+                   "bias of channel 2 is not finite");
     options.affine_count = 2;
-    assert_refused(ften_map_input(&field, &options, &mapping, &error), FTEN_BAD_ARGUMENT, "2 affines for 3 channels");
+    assert_refused(ften_map_input(&field, &options, &mapping, &error), FTEN_BAD_ARGUMENT,
+                   "2 affines for 3 channels");
     options = (ften_mapping_options){.channel_choice = FTEN_CHANNEL_AXIS_INDEX, .channel_axis = 2};
     assert_refused(ften_map_input(&field, &options, &mapping, &error), FTEN_BAD_SHAPE, "no axis 2");
     options = (ften_mapping_options){.device = "cuda:9999"};

@@ -32,7 +32,8 @@ static int file_count(void)
     return listing && closedir(listing) == 0 ? count : -1;
 }
 
-static void write_file(const void *start, size_t start_bytes, const char *text, const void *data, size_t bytes)
+static void write_file(const void *start, size_t start_bytes, const char *text, const void *data,
+                       size_t bytes)
 {
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
@@ -63,7 +64,8 @@ TEST(headers_are_read_as_any_writer_spells_them)
         ften_view view = view_of(values, FTEN_FLOAT64, EXTENTS(2, 3));
         assert_ok(ften_npy_read(path, NULL, &view, &error));
         assert_memory_equal(values, ((double[]){1, 2, 3, 4, 5, 262}), sizeof values);
-        assert_refused(ften_npy_read(path, (int64_t[]){0, 1}, &view, &error), FTEN_BAD_SHAPE, "within the shape (2, 3)");
+        assert_refused(ften_npy_read(path, (int64_t[]){0, 1}, &view, &error), FTEN_BAD_SHAPE,
+                       "within the shape (2, 3)");
     }
     ften_npy_header header;
     write_npy(1, "{'descr':'|b1','fortran_order':False,'shape':()}", data, 1);
@@ -86,7 +88,8 @@ TEST(unreadable_files_name_the_cause)
         {DICTIONARY("'<M8[ns]'", "(1,)"), FTEN_BAD_TYPE, "dates"},
         {DICTIONARY("'<f16'", "(1,)"), FTEN_BAD_TYPE, "not supported ('<f16')"},
         {DICTIONARY("'<f4'", "(4, 0)"), FTEN_BAD_SHAPE, "empty: its shape is (4, 0)"},
-        {DICTIONARY("'<f4'", "(5,)"), FTEN_BAD_FILE, "truncated: float32 of shape (5,) needs 20 bytes, but only 19"},
+        {DICTIONARY("'<f4'", "(5,)"), FTEN_BAD_FILE,
+         "truncated: float32 of shape (5,) needs 20 bytes, but only 19"},
         {DICTIONARY("'<f4'", "(-1,)"), FTEN_BAD_FILE, "whole number"},
         {DICTIONARY("'<f4'", "(1 1)"), FTEN_BAD_FILE, "')'"},
         {DICTIONARY("'<f4'", "(1,1,1,1,1,1,1,1,1)"), FTEN_TOO_LARGE, "more than 8 axes"},
@@ -99,10 +102,13 @@ TEST(unreadable_files_name_the_cause)
     ften_npy_header header;
     for (int i = 0; i < COUNT(cases); i++) {
         write_npy(1, cases[i].dictionary, (char[19]){0}, 19);
-        assert_refused(ften_npy_read_header(path, &header, &error), cases[i].status, cases[i].words);
+        assert_refused(ften_npy_read_header(path, &header, &error), cases[i].status,
+                       cases[i].words);
     }
-    const char *starts[][2] = {{"", "\"champ é.npy\": the file is empty"}, {"PK\3\4", ".npz"},
-                               {"1,2,3\n", "not in NumPy's"}, {"\x93NUM", "truncated"},
+    const char *starts[][2] = {{"", "\"champ é.npy\": the file is empty"},
+                               {"PK\3\4", ".npz"},
+                               {"1,2,3\n", "not in NumPy's"},
+                               {"\x93NUM", "truncated"},
                                {"\x93NUMPY\4\1abcdef", "format 4.1"}};
     for (int i = 0; i < COUNT(starts); i++) {
         write_file("", 0, starts[i][0], "", 0);
@@ -110,7 +116,8 @@ TEST(unreadable_files_name_the_cause)
     }
     write_file("\x93NUMPY\1\0\x76\0", 10, "{'descr'", "", 0);
     assert_refused(ften_npy_read_header(path, &header, &error), FTEN_BAD_FILE, "inside its header");
-    assert_refused(ften_npy_read_header("absent.npy", &header, &error), FTEN_SYSTEM_FAILED, "absent.npy");
+    assert_refused(ften_npy_read_header("absent.npy", &header, &error), FTEN_SYSTEM_FAILED,
+                   "absent.npy");
     assert_refused(ften_npy_read_header(".", &header, &error), FTEN_BAD_FILE, "regular file");
 }
 
@@ -133,9 +140,12 @@ TEST(any_box_of_a_fortran_order_big_endian_file)
 {
     ften_view stored = view_of(NULL, FTEN_COMPLEX64, EXTENTS(5, 30, 7, 3));
     uint32_t *words = stored.data;
-    write_npy(2, "{'descr':'>c8','fortran_order':True,'shape':(3,7,30,5)}", words, sizeof(float[3150][2]));
-    for (const uint8_t *byte = stored.data; byte < (uint8_t *)stored.data + sizeof(float[3150][2]); byte += 4)
-        *words++ = (uint32_t)byte[0] << 24 | (uint32_t)byte[1] << 16 | (uint32_t)byte[2] << 8 | byte[3];
+    write_npy(2, "{'descr':'>c8','fortran_order':True,'shape':(3,7,30,5)}", words,
+              sizeof(float[3150][2]));
+    for (const uint8_t *byte = stored.data; byte < (uint8_t *)stored.data + sizeof(float[3150][2]);
+         byte += 4)
+        *words++ =
+            (uint32_t)byte[0] << 24 | (uint32_t)byte[1] << 16 | (uint32_t)byte[2] << 8 | byte[3];
     assert_ok(ften_view_permute(&stored, (int[]){3, 2, 1, 0}, &stored, &error));
     for (int trial = 0; trial < 100; trial++)
         check_random_box(&stored);
@@ -164,7 +174,8 @@ TEST(the_written_header_is_numpys)
     FILE *file = fopen(path, "rb");
     assert_int_equal(fread(bytes, 1, sizeof bytes, file), 131);
     assert_int_equal(fclose(file), 0);
-    const char start[] = "\x93NUMPY\1\0v\0{'descr': '|u1', 'fortran_order': False, 'shape': (3,), }  ";
+    const char start[] =
+        "\x93NUMPY\1\0v\0{'descr': '|u1', 'fortran_order': False, 'shape': (3,), }  ";
     assert_memory_equal(bytes, start, sizeof start - 1);
     assert_string_equal(bytes + 126, " \n\7\10\11");
 }
@@ -198,9 +209,11 @@ static void check_series(const ften_npy_image *image)
         assert_int_equal(*value++, digits);
     }
     double part[2][3][4];
-    assert_ok(ften_npy_read_image(path, image, 2, &(ften_extent){{1, 3, 1, 2, 1, 1}}, part, FTEN_FLOAT64, &error));
+    assert_ok(ften_npy_read_image(path, image, 2, &(ften_extent){{1, 3, 1, 2, 1, 1}}, part,
+                                  FTEN_FLOAT64, &error));
     for (int i = 0; i < 24; i++)
-        assert_int_equal(part[i / 12][i / 4 % 3][i % 4], 20111 + 10 * (i / 12) + i / 4 % 3 + 1000 * (i % 4));
+        assert_int_equal(part[i / 12][i / 4 % 3][i % 4],
+                         20111 + 10 * (i / 12) + i / 4 % 3 + 1000 * (i % 4));
 }
 
 TEST(a_series_is_written_step_by_step_in_any_order_of_axes)
@@ -214,18 +227,22 @@ TEST(a_series_is_written_step_by_step_in_any_order_of_axes)
             append_step(writer, step);
         assert_ok(ften_npy_writer_commit(writer, &error));
         assert_refused(ften_npy_writer_commit(writer, &error), FTEN_BAD_ARGUMENT, "once");
-        assert_refused(ften_npy_writer_append(writer, NULL, 4, &error), FTEN_BAD_ARGUMENT, "already");
+        assert_refused(ften_npy_writer_append(writer, NULL, 4, &error), FTEN_BAD_ARGUMENT,
+                       "already");
         ften_npy_writer_free(writer);
         assert_ok(ften_npy_describe_image(path, orders[i], &image, &error));
         assert_memory_equal(image.sizes, sizes, sizeof sizes);
         check_series(&image);
     }
     float tuples[120];
-    assert_ok(ften_npy_read_image(path, &image, 0, &(ften_extent){{0, -1}}, NULL, FTEN_FLOAT32, &error));
-    assert_refused(ften_npy_read_image(path, &image, 3, NULL, tuples, FTEN_FLOAT32, &error), FTEN_BAD_ARGUMENT, "N axis has 3");
+    assert_ok(
+        ften_npy_read_image(path, &image, 0, &(ften_extent){{0, -1}}, NULL, FTEN_FLOAT32, &error));
+    assert_refused(ften_npy_read_image(path, &image, 3, NULL, tuples, FTEN_FLOAT32, &error),
+                   FTEN_BAD_ARGUMENT, "N axis has 3");
     ften_view other = view_of(NULL, FTEN_INT8, EXTENTS(2));
     assert_ok(ften_npy_write(path, &other, &error));
-    assert_refused(ften_npy_read_image(path, &image, 0, NULL, tuples, FTEN_FLOAT32, &error), FTEN_BAD_FILE, "holds int8 of shape (2,) instead");
+    assert_refused(ften_npy_read_image(path, &image, 0, NULL, tuples, FTEN_FLOAT32, &error),
+                   FTEN_BAD_FILE, "holds int8 of shape (2,) instead");
 }
 
 TEST(a_failed_write_leaves_the_old_file)
@@ -233,10 +250,12 @@ TEST(a_failed_write_leaves_the_old_file)
     ften_view old = view_of(NULL, FTEN_INT64, EXTENTS(5));
     assert_ok(ften_npy_write(path, &old, &error));
     ften_npy_writer *writer;
-    assert_refused(ften_npy_writer_create(path, "NZYX", sizes, FTEN_INT32, &writer, &error), FTEN_BAD_SHAPE, "lacks C, but there are 4 channels");
+    assert_refused(ften_npy_writer_create(path, "NZYX", sizes, FTEN_INT32, &writer, &error),
+                   FTEN_BAD_SHAPE, "lacks C, but there are 4 channels");
     assert_ok(ften_npy_writer_create(path, "NCZYX", sizes, FTEN_INT32, &writer, &error));
     append_step(writer, 0);
-    assert_refused(ften_npy_writer_append(writer, &old, 1, &error), FTEN_BAD_SHAPE, "1 channels instead of 4");
+    assert_refused(ften_npy_writer_append(writer, &old, 1, &error), FTEN_BAD_SHAPE,
+                   "1 channels instead of 4");
     assert_refused(ften_npy_writer_commit(writer, &error), FTEN_BAD_ARGUMENT, "1 of 3");
     ften_npy_writer_free(writer);
 

@@ -49,7 +49,8 @@ TEST(bad_channel_lists_name_the_cause)
     };
     for (int i = 0; i < COUNT(cases); i++) {
         ften_channel_list *list;
-        assert_refused(ften_channel_list_parse(cases[i][0], 6, &list, &error), FTEN_BAD_ARGUMENT, cases[i][1]);
+        assert_refused(ften_channel_list_parse(cases[i][0], 6, &list, &error), FTEN_BAD_ARGUMENT,
+                       cases[i][1]);
         assert_null(list);
     }
 }
@@ -57,7 +58,8 @@ TEST(bad_channel_lists_name_the_cause)
 TEST(huge_channel_lists_are_refused)
 {
     ften_channel_list *list;
-    assert_refused(ften_channel_list_parse("a=:", INT32_MAX, &list, &error), FTEN_TOO_LARGE, "columns");
+    assert_refused(ften_channel_list_parse("a=:", INT32_MAX, &list, &error), FTEN_TOO_LARGE,
+                   "columns");
     char *text = buffer(50000);
     for (int i = 0, length = 0; i < 4097; i++)
         length += sprintf(text + length, "%d=0;", i);
@@ -70,8 +72,11 @@ TEST(axes_are_read)
     assert_ok(ften_axes_parse(" ndhwc\u00A0\r\n", &axes, &error));
     assert_string_equal(axes.letters, "NZYXC");
     assert_memory_equal(axes.positions, ((int[]){3, 2, 1, 4, 0}), sizeof axes.positions);
-    const char *cases[][2] = {{"ZYXX", "X axis twice"}, {"NC", "at least one"}, {NULL, "at least one"},
-                              {"TZYX", "'T' at character 1"}, {"Y\u03A7", "U+03A7 at character 2"}};
+    const char *cases[][2] = {{"ZYXX", "X axis twice"},
+                              {"NC", "at least one"},
+                              {NULL, "at least one"},
+                              {"TZYX", "'T' at character 1"},
+                              {"Y\u03A7", "U+03A7 at character 2"}};
     for (int i = 0; i < COUNT(cases); i++)
         assert_refused(ften_axes_parse(cases[i][0], &axes, &error), FTEN_BAD_ARGUMENT, cases[i][1]);
 }
@@ -102,7 +107,8 @@ TEST(only_clear_axes_are_inferred)
     assert_inferred(EXTENTS(200, 200, 1), "YXC");
     assert_inferred(EXTENTS(1, 4, 16, 16, 16), "CZYX");
     assert_inferred(EXTENTS(16, 16, 16, 3), "ZYXC");
-    assert_refused(resolve("", EXTENTS(2, 3, 4)), FTEN_BAD_SHAPE, "(2, 3, 4) stand for; Axes values that fit include ZYX, CYX, YXC");
+    assert_refused(resolve("", EXTENTS(2, 3, 4)), FTEN_BAD_SHAPE,
+                   "(2, 3, 4) stand for; Axes values that fit include ZYX, CYX, YXC");
     assert_refused(resolve(NULL, EXTENTS(20, 3, 20)), FTEN_BAD_SHAPE, "ZYX");
     assert_refused(resolve("", EXTENTS(10, 10, 10, 10)), FTEN_BAD_SHAPE, "NZYX");
     assert_refused(resolve("", EXTENTS(1, 4, 8, 8, 8)), FTEN_BAD_SHAPE, "NCZYX, NZYXC, CZYX");
@@ -115,7 +121,8 @@ TEST(given_axes_must_fit)
     assert_ok(resolve("CYX", EXTENTS(1, 1, 3, 4)));
     assert_int_equal(axes.positions[FTEN_AXIS_C], 1);
     assert_false(axes.guessed_channels);
-    assert_refused(resolve("YX", EXTENTS(2, 3, 4)), FTEN_BAD_SHAPE, "YX names 2, but the shape (2, 3, 4) has 3");
+    assert_refused(resolve("YX", EXTENTS(2, 3, 4)), FTEN_BAD_SHAPE,
+                   "YX names 2, but the shape (2, 3, 4) has 3");
     assert_refused(resolve("NCZYX", EXTENTS(3, 4)), FTEN_BAD_SHAPE, "include YX");
 }
 

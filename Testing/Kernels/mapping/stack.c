@@ -22,7 +22,8 @@ TEST(channels_are_named_after_their_components)
     assert_name(named, 1, "V_Y");
     assert_name(named, 2, "V_Z");
     char *name;
-    assert_refused(ften_channel_name(&named, 3, &name, &error), FTEN_BAD_ARGUMENT, "no component 3");
+    assert_refused(ften_channel_name(&named, 3, &name, &error), FTEN_BAD_ARGUMENT,
+                   "no component 3");
 }
 
 TEST(the_automatic_type_loses_nothing_it_can_keep)
@@ -42,7 +43,8 @@ TEST(the_automatic_type_loses_nothing_it_can_keep)
 }
 
 /* Views the components of new interleaved arrays of random types and widths. */
-static int make_channels(const ften_dtype *dtypes, const int *widths, int64_t samples, ften_view *channels)
+static int make_channels(const ften_dtype *dtypes, const int *widths, int64_t samples,
+                         ften_view *channels)
 {
     int count = 0;
     for (int array = 0; array < 3; array++) {
@@ -77,14 +79,17 @@ TEST(split_undoes_stack)
         int64_t extents[4];
         for (int place = 0; place < 4; place++)
             extents[place] = place == axis ? count : zyx[place - (place > axis)];
-        ften_view tensor = trial % 3 ? view_of(NULL, FTEN_FLOAT32, 4, extents) : scattered_view(FTEN_FLOAT64, 4, extents);
+        ften_view tensor = trial % 3 ? view_of(NULL, FTEN_FLOAT32, 4, extents)
+                                     : scattered_view(FTEN_FLOAT64, 4, extents);
         assert_ok(ften_channels_stack(channels, count, affines, &tensor, axis, NULL, NULL, &error));
-        assert_ok(ften_channels_split(&tensor, axis, NULL, affines, back, count, NULL, NULL, &error));
+        assert_ok(
+            ften_channels_split(&tensor, axis, NULL, affines, back, count, NULL, NULL, &error));
         for (int c = 0; c < count; c++) {
             ften_view column;
             assert_ok(ften_view_select(&tensor, axis, c, &column, &error));
             for (int64_t i = 0; i < samples; i++)
-                assert_near(value_at(&column, i), (value_at(&channels[c], i) - c % 3) * affines[c].scale, 0);
+                assert_near(value_at(&column, i),
+                            (value_at(&channels[c], i) - c % 3) * affines[c].scale, 0);
             assert_same_bits(&channels[c], &back[c]);
         }
         release_buffers(NULL);
@@ -96,14 +101,22 @@ TEST(split_picks_columns)
     float values[] = {1, 2, 3, 4, 5, 6};
     int32_t picked[2][2];
     ften_view tensor = view_of(values, FTEN_FLOAT32, EXTENTS(2, 3));
-    ften_view channels[] = {view_of(picked[0], FTEN_INT32, EXTENTS(2)), view_of(picked[1], FTEN_INT32, EXTENTS(1, 2, 1))};
+    ften_view channels[] = {view_of(picked[0], FTEN_INT32, EXTENTS(2)),
+                            view_of(picked[1], FTEN_INT32, EXTENTS(1, 2, 1))};
     const ften_affine affines[] = {{1, 0, 10}, {0, 0, 0}, {0.5, 0, 0}};
-    assert_ok(ften_channels_split(&tensor, 1, (int[]){2, 0}, affines, channels, 2, NULL, NULL, &error));
+    assert_ok(
+        ften_channels_split(&tensor, 1, (int[]){2, 0}, affines, channels, 2, NULL, NULL, &error));
     assert_memory_equal(picked, ((int32_t[]){6, 12, 11, 14}), sizeof picked);
-    assert_refused(ften_channels_split(&tensor, 1, (int[]){1}, affines, channels, 1, NULL, NULL, &error), FTEN_BAD_ARGUMENT, "channel 1 is zero");
-    assert_refused(ften_channels_split(&tensor, 1, (int[]){3}, affines, channels, 1, NULL, NULL, &error), FTEN_BAD_ARGUMENT, "index 3");
-    assert_refused(ften_channels_split(&tensor, 1, NULL, NULL, channels, 2, NULL, NULL, &error), FTEN_BAD_SHAPE, "has 3 channels, but the arrays have 2");
-    assert_refused(ften_channels_stack(channels, 2, NULL, &tensor, 0, NULL, NULL, &error), FTEN_BAD_SHAPE, "(2,), which does not fit samples of shape (3,)");
+    assert_refused(
+        ften_channels_split(&tensor, 1, (int[]){1}, affines, channels, 1, NULL, NULL, &error),
+        FTEN_BAD_ARGUMENT, "channel 1 is zero");
+    assert_refused(
+        ften_channels_split(&tensor, 1, (int[]){3}, affines, channels, 1, NULL, NULL, &error),
+        FTEN_BAD_ARGUMENT, "index 3");
+    assert_refused(ften_channels_split(&tensor, 1, NULL, NULL, channels, 2, NULL, NULL, &error),
+                   FTEN_BAD_SHAPE, "has 3 channels, but the arrays have 2");
+    assert_refused(ften_channels_stack(channels, 2, NULL, &tensor, 0, NULL, NULL, &error),
+                   FTEN_BAD_SHAPE, "(2,), which does not fit samples of shape (3,)");
 }
 
 TEST(wide_integers_stay_exact_or_are_reported)
@@ -129,8 +142,10 @@ TEST(affines_come_from_lists)
     assert_memory_equal(affines, ((ften_affine[]){{2, 3, 0}, {2, 4, 0}}), sizeof affines);
     assert_ok(ften_affines_from_lists(NULL, 0, NULL, 0, affines, 2, &error));
     assert_true(ften_affine_is_identity(&affines[1]));
-    assert_refused(ften_affines_from_lists((double[]){1, 2, 3}, 3, NULL, 0, affines, 2, &error), FTEN_BAD_ARGUMENT, "scale has 3 values for 2 channels");
-    assert_refused(ften_affines_from_lists((double[]){NAN}, 1, NULL, 0, affines, 2, &error), FTEN_BAD_ARGUMENT, "not finite");
+    assert_refused(ften_affines_from_lists((double[]){1, 2, 3}, 3, NULL, 0, affines, 2, &error),
+                   FTEN_BAD_ARGUMENT, "scale has 3 values for 2 channels");
+    assert_refused(ften_affines_from_lists((double[]){NAN}, 1, NULL, 0, affines, 2, &error),
+                   FTEN_BAD_ARGUMENT, "not finite");
 }
 
 int main(void)

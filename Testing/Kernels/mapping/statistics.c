@@ -2,7 +2,8 @@
 #include "tensor/fixture.h"
 
 /* Normalises one channel into `dtype`, and brings it back into `*back`. */
-static ften_view normalize(const ften_view *channel, ften_normalization how, ften_dtype dtype, ften_view *back)
+static ften_view normalize(const ften_view *channel, ften_normalization how, ften_dtype dtype,
+                           ften_view *back)
 {
     ften_statistics statistics = {0};
     ften_affine affine;
@@ -63,7 +64,9 @@ TEST(integers_and_masks_come_back_through_the_automatic_type)
 
 TEST(a_large_mean_costs_no_digits)
 {
-    enum { LENGTH = 7 * 20000 };
+    enum {
+        LENGTH = 7 * 20000
+    };
     ften_view single = view_of(NULL, FTEN_FLOAT32, EXTENTS(LENGTH));
     ften_view twice = view_of(NULL, FTEN_FLOAT64, EXTENTS(LENGTH));
     for (int i = 0; i < LENGTH; i++) {
@@ -88,13 +91,15 @@ static bool counts(const ften_sample_filter *filter, int64_t index)
         const int64_t *range = filter->extent.bounds + bound;
         int64_t place = range[0] + index % (range[1] - range[0] + 1);
         index /= range[1] - range[0] + 1;
-        if (place < filter->owned_extent->bounds[bound] || place > filter->owned_extent->bounds[bound + 1])
+        if (place < filter->owned_extent->bounds[bound] ||
+            place > filter->owned_extent->bounds[bound + 1])
             return false;
     }
     return true;
 }
 
-static void check_statistics(const ften_view *channel, const ften_sample_filter *filter, const ften_statistics *found)
+static void check_statistics(const ften_view *channel, const ften_sample_filter *filter,
+                             const ften_statistics *found)
 {
     long double sums[3] = {0};
     long double min = INFINITY;
@@ -132,13 +137,16 @@ TEST(ghosts_and_nan_are_left_out)
 
         ften_extent owned = {{-4, zyx[2] - 6, 10, 9 + zyx[1], random_below(2), zyx[0] - 1}};
         ften_sample_filter filter = {{{-5, zyx[2] - 6, 10, 9 + zyx[1], 0, zyx[0] - 1}},
-                                     trial & 1 ? &owned : NULL, trial & 2 ? buffer(samples) : NULL, 0x21};
+                                     trial & 1 ? &owned : NULL,
+                                     trial & 2 ? buffer(samples) : NULL,
+                                     0x21};
         ften_statistics direct[11] = {{0}};
         ften_statistics reduced[11] = {{0}};
         assert_ok(ften_statistics_add(channels, count, &filter, direct, NULL, NULL, &error));
         /* The way that data on a GPU takes, here on the CPU. */
         ften_run_options options = {.device = "cpu", .cpu_engine = FTEN_ENGINE_INTERPRETER};
-        assert_ok(ften_statistics_by_program(channels, count, &filter, reduced, &options, &(ften_report){0}, &error));
+        assert_ok(ften_statistics_by_program(channels, count, &filter, reduced, &options,
+                                             &(ften_report){0}, &error));
         for (int c = 0; c < count; c++) {
             check_statistics(&channels[c], &filter, &direct[c]);
             check_statistics(&channels[c], &filter, &reduced[c]);
@@ -152,7 +160,8 @@ TEST(blocks_ranks_and_threads_agree)
     ften_view channel = view_of(NULL, FTEN_INT8, EXTENTS(300001));
     ften_statistics by_threads[3] = {{0}};
     for (int i = 0; i < 3; i++) {
-        assert_ok(ften_statistics_add(&channel, 1, NULL, &by_threads[i], &(ften_run_options){.threads = i + 1}, NULL, &error));
+        assert_ok(ften_statistics_add(&channel, 1, NULL, &by_threads[i],
+                                      &(ften_run_options){.threads = i + 1}, NULL, &error));
         assert_memory_equal(&by_threads[i], &by_threads[0], sizeof *by_threads);
     }
     check_statistics(&channel, &(ften_sample_filter){0}, by_threads);
@@ -182,17 +191,22 @@ TEST(what_cannot_be_measured_says_so)
     ften_affine affine;
     assert_ok(standardize(NAN, NAN, &affine));
     assert_true(ften_affine_is_identity(&affine));
-    assert_refused(standardize(INFINITY, 1, &affine), FTEN_BAD_ARGUMENT, "\"p\", because it holds an infinite");
+    assert_refused(standardize(INFINITY, 1, &affine), FTEN_BAD_ARGUMENT,
+                   "\"p\", because it holds an infinite");
     assert_refused(standardize(1, -INFINITY, &affine), FTEN_BAD_ARGUMENT, "infinite");
     assert_refused(standardize(-1e300, 1e300, &affine), FTEN_BAD_ARGUMENT, "spread");
 
     ften_statistics statistics = {0};
     ften_view channel = view_of(NULL, FTEN_COMPLEX64, EXTENTS(4));
-    assert_refused(ften_statistics_add(&channel, 1, NULL, &statistics, NULL, NULL, &error), FTEN_BAD_TYPE, "complex");
+    assert_refused(ften_statistics_add(&channel, 1, NULL, &statistics, NULL, NULL, &error),
+                   FTEN_BAD_TYPE, "complex");
     channel.dtype = FTEN_INT8;
     ften_sample_filter filter = {{{0, 3}}, &(ften_extent){{1, 4}}, NULL, 0};
-    assert_refused(ften_statistics_add(&channel, 1, &filter, &statistics, NULL, NULL, &error), FTEN_BAD_ARGUMENT, "owned extent");
-    assert_refused(ften_statistics_add(&channel, 1, NULL, &statistics, &(ften_run_options){.device = "cuda:9999"}, NULL, &error), FTEN_NO_DEVICE, "");
+    assert_refused(ften_statistics_add(&channel, 1, &filter, &statistics, NULL, NULL, &error),
+                   FTEN_BAD_ARGUMENT, "owned extent");
+    assert_refused(ften_statistics_add(&channel, 1, NULL, &statistics,
+                                       &(ften_run_options){.device = "cuda:9999"}, NULL, &error),
+                   FTEN_NO_DEVICE, "");
 
     ften_normalization how;
     assert_ok(ften_normalization_parse("minmax", &how, &error));

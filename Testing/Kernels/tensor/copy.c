@@ -26,26 +26,54 @@ static void check_copy(ften_lane lane, bool inverse)
     for (int best = 0; best < 2; best++) {
         int64_t size = ften_shape_size(&lane.source.shape);
         for (int64_t index = 0; index < size; index++)
-            memset(element(&lane.destination, index), 0x5A, ften_dtype_size(lane.destination.dtype));
+            memset(element(&lane.destination, index), 0x5A,
+                   ften_dtype_size(lane.destination.dtype));
         copy_with(best, lane, inverse);
         for (int64_t index = 0; index < size; index++) {
             long double found = value_at(&lane.destination, index);
             if (!same_value(found, expected_value(&lane, inverse, index)))
                 fail_msg("%s %.20Lg became %s %.20Lg", ften_dtype_name(lane.source.dtype),
-                         value_at(&lane.source, index), ften_dtype_name(lane.destination.dtype), found);
+                         value_at(&lane.source, index), ften_dtype_name(lane.destination.dtype),
+                         found);
         }
     }
 }
 
 TEST(every_pair_of_types_converts_by_the_rules)
 {
-    double edges[] = {0, -0.0, 0.5, 1.5, 2.5, -0.5, -1.5, 127.5, 255.5, -128.6, 65504, 65519.99, 65520,
-                      0x1p-25, 0x1.0000001p-25, 0x1.ffcp-15, 0x1p31, -0x1p31, 0x1p32, 0x1p63, -0x1p63,
-                      0x1p64, 1e39, 1e-300, NAN, INFINITY, -INFINITY, 0x1.002000001p0};
+    double edges[] = {0,
+                      -0.0,
+                      0.5,
+                      1.5,
+                      2.5,
+                      -0.5,
+                      -1.5,
+                      127.5,
+                      255.5,
+                      -128.6,
+                      65504,
+                      65519.99,
+                      65520,
+                      0x1p-25,
+                      0x1.0000001p-25,
+                      0x1.ffcp-15,
+                      0x1p31,
+                      -0x1p31,
+                      0x1p32,
+                      0x1p63,
+                      -0x1p63,
+                      0x1p64,
+                      1e39,
+                      1e-300,
+                      NAN,
+                      INFINITY,
+                      -INFINITY,
+                      0x1.002000001p0};
     ften_view edge_view = view_of(edges, FTEN_FLOAT64, EXTENTS(COUNT(edges)));
     for (int from = FTEN_BOOL; from <= FTEN_FLOAT64; from++)
         for (int to = FTEN_BOOL; to <= FTEN_FLOAT64; to++) {
-            ften_lane lane = {view_of(NULL, from, EXTENTS(531)), view_of(NULL, to, EXTENTS(531)), FTEN_IDENTITY};
+            ften_lane lane = {view_of(NULL, from, EXTENTS(531)), view_of(NULL, to, EXTENTS(531)),
+                              FTEN_IDENTITY};
             ften_view start = view_of(lane.source.data, from, EXTENTS(100));
             fill_small(&start);
             start.shape.extents[0] = COUNT(edges);
@@ -68,7 +96,9 @@ TEST(wide_integers_round_once)
 
 TEST(float16_is_right_at_every_value_and_tie)
 {
-    enum { FINITE = 0x7C00 };
+    enum {
+        FINITE = 0x7C00
+    };
     ften_view halves = view_of(NULL, FTEN_FLOAT16, EXTENTS(1 << 16));
     for (int bits = 0; bits < 1 << 16; bits++)
         ((uint16_t *)halves.data)[bits] = (uint16_t)bits;
@@ -83,7 +113,9 @@ TEST(float16_is_right_at_every_value_and_tie)
         around[bits][1] = nextafter(around[bits][0], 0);
         around[bits][2] = -nextafter(around[bits][0], INFINITY);
     }
-    check_copy((ften_lane){ties, view_of(NULL, FTEN_FLOAT16, EXTENTS(FINITE - 1, 3)), FTEN_IDENTITY}, false);
+    check_copy(
+        (ften_lane){ties, view_of(NULL, FTEN_FLOAT16, EXTENTS(FINITE - 1, 3)), FTEN_IDENTITY},
+        false);
 }
 
 TEST(components_shuffle_both_ways)
@@ -158,7 +190,8 @@ TEST(threads_share_a_large_transposition)
         assert_true(fraction == 1);
     }
     fraction = -1;
-    assert_refused(ften_copy_run(&(ften_copy){&lane, 1, false}, &options, NULL, &error), FTEN_ABORTED, "");
+    assert_refused(ften_copy_run(&(ften_copy){&lane, 1, false}, &options, NULL, &error),
+                   FTEN_ABORTED, "");
 }
 
 int main(void)

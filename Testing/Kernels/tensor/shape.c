@@ -68,7 +68,8 @@ TEST(bad_shapes_are_refused)
                    FTEN_BAD_SHAPE, "not 9");
     assert_refused(ften_shape_make(EXTENTS(2, -1), &shape, &error), FTEN_BAD_SHAPE, "negative");
     assert_refused(ften_shape_make(EXTENTS(big, 0, big), &shape, &error), FTEN_TOO_LARGE, "many");
-    assert_refused(ften_shape_make_strided(1, &big, &big, &shape, &error), FTEN_TOO_LARGE, "stride");
+    assert_refused(ften_shape_make_strided(1, &big, &big, &shape, &error), FTEN_TOO_LARGE,
+                   "stride");
 }
 
 TEST(names_of_devices_and_types)
@@ -80,7 +81,8 @@ TEST(names_of_devices_and_types)
         assert_ok(ften_device_parse(good[i][0], &device, &error));
         assert_string_equal(ften_device_name(device, name), good[i][1]);
     }
-    const char *bad[] = {NULL, "", "gpu", "cuda:", "cuda:-1", "cuda:1x", "cpu:0", "cuda:9999999999"};
+    const char *bad[] = {
+        NULL, "", "gpu", "cuda:", "cuda:-1", "cuda:1x", "cpu:0", "cuda:9999999999"};
     for (int i = 0; i < COUNT(bad); i++)
         assert_refused(ften_device_parse(bad[i], &device, &error), FTEN_BAD_ARGUMENT, "cuda:N");
     ften_dtype dtype;

@@ -16,7 +16,8 @@ static void *flip(int device, const void *address)
 
 static ften_status maybe_fail(ften_error *failure)
 {
-    return calls_until_failure-- == 0 ? ften_fail(failure, FTEN_DEVICE_FAILED, "injected") : FTEN_OK;
+    return calls_until_failure-- == 0 ? ften_fail(failure, FTEN_DEVICE_FAILED, "injected")
+                                      : FTEN_OK;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
@@ -34,14 +35,16 @@ void __wrap_ften_cuda_free(int device, void *data)
     live_allocations--;
 }
 
-ften_status __wrap_ften_cuda_upload(int device, void *to, const void *from, int64_t bytes, ften_error *failure)
+ften_status __wrap_ften_cuda_upload(int device, void *to, const void *from, int64_t bytes,
+                                    ften_error *failure)
 {
     FTEN_TRY(maybe_fail(failure));
     memcpy(flip(device, to), from, (size_t)bytes);
     return FTEN_OK;
 }
 
-ften_status __wrap_ften_cuda_download(int device, void *to, const void *from, int64_t bytes, ften_error *failure)
+ften_status __wrap_ften_cuda_download(int device, void *to, const void *from, int64_t bytes,
+                                      ften_error *failure)
 {
     FTEN_TRY(maybe_fail(failure));
     memcpy(to, flip(device, from), (size_t)bytes);
@@ -121,15 +124,17 @@ TEST(host_arrays_stack_on_a_device_whichever_call_fails)
     for (;; failures++) {
         report = (ften_report){0};
         calls_until_failure = failures;
-        ften_status status = ften_channels_stack(channels, 4, affines, &found, 1,
-                                                 &(ften_run_options){.device = "cuda"}, &report, &error);
+        ften_status status =
+            ften_channels_stack(channels, 4, affines, &found, 1,
+                                &(ften_run_options){.device = "cuda"}, &report, &error);
         assert_int_equal(live_allocations, 0);
         if (status == FTEN_OK)
             break;
         assert_refused(status, FTEN_DEVICE_FAILED, "injected");
     }
     calls_until_failure = -1;
-    assert_int_equal(failures, 7); /* three arrays: three allocations, three transfers, one kernel */
+    assert_int_equal(failures,
+                     7); /* three arrays: three allocations, three transfers, one kernel */
     assert_same_bits(&found, &expected);
     assert_int_equal(report.engine, FTEN_ENGINE_CUDA);
     assert_int_equal(report.bytes_to_device, 50 * 7);

@@ -9,10 +9,14 @@ TEST(views_are_checked)
     ften_view view;
     assert_ok(ften_view_make(numbers, FTEN_INT32, HOST, &shape, &view, &error));
     assert_true(ften_shape_equal(&view.shape, &shape));
-    assert_refused(ften_view_make(NULL, FTEN_INT32, HOST, &shape, &view, &error), FTEN_BAD_ARGUMENT, "no data");
-    assert_refused(ften_view_make((char *)numbers + 1, FTEN_INT32, HOST, &shape, &view, &error), FTEN_BAD_ARGUMENT, "aligned");
-    assert_refused(ften_view_make(numbers, FTEN_NO_DTYPE, HOST, &shape, &view, &error), FTEN_BAD_TYPE, "element type");
-    assert_refused(ften_view_permute(&view, (int[]){0, 0}, &view, &error), FTEN_BAD_ARGUMENT, "once");
+    assert_refused(ften_view_make(NULL, FTEN_INT32, HOST, &shape, &view, &error), FTEN_BAD_ARGUMENT,
+                   "no data");
+    assert_refused(ften_view_make((char *)numbers + 1, FTEN_INT32, HOST, &shape, &view, &error),
+                   FTEN_BAD_ARGUMENT, "aligned");
+    assert_refused(ften_view_make(numbers, FTEN_NO_DTYPE, HOST, &shape, &view, &error),
+                   FTEN_BAD_TYPE, "element type");
+    assert_refused(ften_view_permute(&view, (int[]){0, 0}, &view, &error), FTEN_BAD_ARGUMENT,
+                   "once");
     assert_refused(ften_view_slice(&view, 1, 2, 2, &view, &error), FTEN_BAD_ARGUMENT, "(2, 3)");
     assert_refused(ften_view_slice(&view, 2, 0, 1, &view, &error), FTEN_BAD_SHAPE, "no axis 2");
 }
@@ -80,14 +84,19 @@ TEST(samples_are_read_at_one_two_or_three_indices)
         assert_ok(ften_view_read_element(&field, at, count, 1, values, FTEN_FLOAT64, &error));
         assert_int_equal(values[0], 25 - length);
     }
-    assert_refused(ften_view_read_element(&field, at, 3, 2, values, FTEN_FLOAT64, &error), FTEN_BAD_ARGUMENT, "no element 2");
-    assert_refused(ften_view_read_sample(&field, at, 4, values, FTEN_FLOAT64, 1, &error), FTEN_BAD_ARGUMENT, "not 4");
-    assert_refused(ften_view_read_sample(&field, (int64_t[]){0, 3}, 2, values, FTEN_FLOAT64, 4, &error), FTEN_BAD_ARGUMENT, "index 3 is outside axis 1");
+    assert_refused(ften_view_read_element(&field, at, 3, 2, values, FTEN_FLOAT64, &error),
+                   FTEN_BAD_ARGUMENT, "no element 2");
+    assert_refused(ften_view_read_sample(&field, at, 4, values, FTEN_FLOAT64, 1, &error),
+                   FTEN_BAD_ARGUMENT, "not 4");
+    assert_refused(
+        ften_view_read_sample(&field, (int64_t[]){0, 3}, 2, values, FTEN_FLOAT64, 4, &error),
+        FTEN_BAD_ARGUMENT, "index 3 is outside axis 1");
 
     field = view_of(numbers, FTEN_INT32, EXTENTS(4, 6));
     assert_ok(ften_view_read_element(&field, at, 2, 0, values, FTEN_FLOAT64, &error));
     assert_int_equal(values[0], 8);
-    assert_refused(ften_view_read_element(&field, at, 3, 0, values, FTEN_FLOAT64, &error), FTEN_BAD_SHAPE, "no axis 2");
+    assert_refused(ften_view_read_element(&field, at, 3, 0, values, FTEN_FLOAT64, &error),
+                   FTEN_BAD_SHAPE, "no axis 2");
 }
 
 TEST(flattening_is_row_major)
@@ -95,7 +104,8 @@ TEST(flattening_is_row_major)
     ften_view view = view_of(numbers, FTEN_INT32, EXTENTS(2, 3));
     assert_ok(ften_view_permute(&view, (int[]){1, 0}, &view, &error));
     float flat[8] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    assert_refused(ften_view_flatten(&view, flat, FTEN_FLOAT32, 8, &error), FTEN_BAD_SHAPE, "8 elements, but the shape (3, 2) has 6");
+    assert_refused(ften_view_flatten(&view, flat, FTEN_FLOAT32, 8, &error), FTEN_BAD_SHAPE,
+                   "8 elements, but the shape (3, 2) has 6");
     assert_ok(ften_view_flatten_at(&view, flat, FTEN_FLOAT32, 1, &error));
     assert_memory_equal(flat, ((float[]){-1, 0, 3, 1, 4, 2, 5, -1}), sizeof flat);
 
@@ -125,7 +135,8 @@ TEST(impossible_copies_are_refused)
     ften_view other = view_of(NULL, FTEN_COMPLEX64, EXTENTS(2, 3));
     assert_refused(ften_view_copy(&other, &real, &error), FTEN_BAD_TYPE, "complex64 to float32");
     other = view_of(NULL, FTEN_FLOAT32, EXTENTS(3, 2));
-    assert_refused(ften_view_copy(&other, &real, &error), FTEN_BAD_SHAPE, "(3, 2) to the shape (2, 3)");
+    assert_refused(ften_view_copy(&other, &real, &error), FTEN_BAD_SHAPE,
+                   "(3, 2) to the shape (2, 3)");
     other.shape = (ften_shape){2, {2, 3}, {0, 1}};
     assert_refused(ften_view_copy(&real, &other, &error), FTEN_BAD_SHAPE, "broadcast");
     assert_ok(ften_view_copy(&other, &real, &error));
