@@ -164,7 +164,9 @@ const ften_typed *ften_matrix_product(ften_lowering *l, const ften_typed *a, con
         ften_refuse_shapes(l, operands, 2, "write * to multiply by a scalar");
     if ((is_row ? a->rows : a->columns) != b->rows)
         ften_refuse_shapes(l, operands, 2,
-                           "the first needs as many columns as the second has rows");
+                           is_row && b->form == FTEN_VECTOR
+                               ? "their lengths differ"
+                               : "the first needs as many columns as the second has rows");
     int rows = is_row ? 1 : a->rows;
     bool is_mirrored = are_transposes(a, b);
     ften_typed *result =
