@@ -24,7 +24,7 @@ static const char *const replacements[][2] = {
     {"grad2deg", "x * 9 / 10"},
     {"null", "nan"},
     {"e", "exp(1)"},
-    {"var", "let name = value"},
+
     {"else", "c ? a : b"},
     {"switch", "c ? a : d ? b : otherwise"},
     {"mean", "field_mean(x) over the dataset, or avg(a, b) at each sample"},
@@ -134,6 +134,12 @@ static const char *text_of(ften_source *source, const ften_token *token)
                        source->text + token->place.start);
 }
 
+static bool is_foreign_operator(const char *word)
+{
+    return !strcmp(word, "xor") || !strcmp(word, "xnor") || !strcmp(word, "nand") ||
+           !strcmp(word, "nor") || !strcmp(word, "else");
+}
+
 static _Noreturn void refuse_neighbours(ften_source *source, const ften_token *left,
                                         const ften_token *right)
 {
@@ -143,8 +149,7 @@ static _Noreturn void refuse_neighbours(ften_source *source, const ften_token *l
         ften_refuse(source, left->place, "\"not\" is a function; write not(x) or !x");
     if (!strcmp(before, "var"))
         ften_refuse(source, left->place, "write let name = value instead of var");
-    if (left->kind != FTEN_TOKEN_NUMBER && strlen(after) > 1 && ften_replacement_for(after) &&
-        source->text[right->place.end] != '(')
+    if (is_foreign_operator(after))
         ften_refuse(source, right->place, "there is no operator \"%s\"; write %s", after,
                     ften_replacement_for(after));
     ften_refuse(source, right->place,

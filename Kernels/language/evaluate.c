@@ -78,9 +78,9 @@ static const ften_typed *combine(ften_lowering *l, ften_token_kind joiner, const
         b = truth(l, b);
         return ften_elementwise(l, FTEN_OP_SELECT, a, b, ften_number(l, 0));
     case FTEN_TOKEN_GREATER:
-        return binary(l, FTEN_OP_LESS, b, a);
     case FTEN_TOKEN_GREATER_EQUAL:
-        return binary(l, FTEN_OP_LESS_EQUAL, b, a);
+        ften_wider(l, a, b); /* so that a mismatch is told in the order written */
+        return binary(l, joiner == FTEN_TOKEN_GREATER ? FTEN_OP_LESS : FTEN_OP_LESS_EQUAL, b, a);
     case FTEN_TOKEN_MATRIX_PRODUCT:
         return ften_matrix_product(l, a, b);
     case FTEN_TOKEN_POWER:

@@ -61,7 +61,7 @@ _Noreturn void ften_refuse_shapes(ften_lowering *l, const ften_typed *const *ope
 void ften_index_fields(ften_lowering *l);
 const ften_typed *ften_evaluate_name(ften_lowering *l, const ften_frame *frame, const char *name);
 
-/* Whether the name is an array, a coordinate, or a component of an array that is still unread. */
+/* Whether the name is that of an array, of a component of one, or of a coordinate. */
 bool ften_is_input(ften_lowering *l, const char *name);
 
 _Noreturn void ften_refuse_unknown_function(ften_lowering *l, const ften_frame *frame,

@@ -21,16 +21,26 @@ void ften_index_fields(ften_lowering *l)
     }
 }
 
+static bool is_complex(const ften_field_type *field)
+{
+    return field->dtype == FTEN_COMPLEX64 || field->dtype == FTEN_COMPLEX128;
+}
+
+static bool is_readable(const ften_field_type *field)
+{
+    return ften_dtype_size(field->dtype) && !is_complex(field) && field->components > 0;
+}
+
 static const ften_typed *read_array(ften_lowering *l, array *read)
 {
     if (read->value)
         return read->value;
     const ften_field_type *field = &l->fields[read->field];
-    if (field->dtype == FTEN_COMPLEX64 || field->dtype == FTEN_COMPLEX128)
+    if (is_complex(field))
         ften_refuse(&l->source, l->place,
                     "%s holds complex numbers; give its real and imaginary parts as real arrays",
                     ften_shown(&l->source, field->name));
-    if (!ften_dtype_size(field->dtype) || field->components < 1)
+    if (!is_readable(field))
         ften_refuse(&l->source, l->place, "%s holds no numbers",
                     ften_shown(&l->source, field->name));
     ften_typed *value = field->components == 6 ? ften_new_value(l, FTEN_SYMMETRIC, 3, 3)
@@ -284,6 +294,6 @@ bool ften_is_input(ften_lowering *l, const char *name)
         return ften_find_function(&l->prelude->values, name, false);
     length = ften_shorter_base(name, length);
     array *base = ften_newest(&l->arrays[FTEN_FIELD_SAMPLED], name, length);
-    return length && base && !base->value && l->fields[base->field].dtype < FTEN_COMPLEX64 &&
+    return length && base && is_readable(&l->fields[base->field]) &&
            component_named(l, read_array(l, base), name + length + 1) >= 0;
 }

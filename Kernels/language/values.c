@@ -73,8 +73,7 @@ const char *ften_shape_text(ften_lowering *l, const ften_typed *value)
     }
 }
 
-/* Returns the operand whose shape the result has. */
-static const ften_typed *wider(ften_lowering *l, const ften_typed *a, const ften_typed *b)
+const ften_typed *ften_wider(ften_lowering *l, const ften_typed *a, const ften_typed *b)
 {
     if (!b || b->form == FTEN_SCALAR)
         return a;
@@ -107,7 +106,7 @@ static bool allows_names(const ften_typed *operand, const char *const *names)
 const ften_typed *ften_elementwise(ften_lowering *l, ften_operation operation, const ften_typed *a,
                                    const ften_typed *b, const ften_typed *c)
 {
-    const ften_typed *model = wider(l, wider(l, a, b), c);
+    const ften_typed *model = ften_wider(l, ften_wider(l, a, b), c);
     ften_typed *result = ften_new_value(l, model->form, model->rows, model->columns);
     if (allows_names(a, model->names) && allows_names(b, model->names) &&
         allows_names(c, model->names) && model->form != FTEN_SCALAR)

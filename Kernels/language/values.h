@@ -38,6 +38,9 @@ const char *const *ften_standard_names(const ften_typed *value);
 /* Such as "a vector of 3". */
 const char *ften_shape_text(ften_lowering *l, const ften_typed *value);
 
+/* The operand whose shape an elementwise result has; refuses a mismatch. `b` may be null. */
+const ften_typed *ften_wider(ften_lowering *l, const ften_typed *a, const ften_typed *b);
+
 /* Takes as many operands as the operation does, and broadcasts them. */
 const ften_typed *ften_elementwise(ften_lowering *l, ften_operation operation, const ften_typed *a,
                                    const ften_typed *b, const ften_typed *c);

@@ -124,7 +124,7 @@ static const scene_case shapes[] = {
     {"eigenvalues(outer(W, W))", "25 0"},
     {"{from_voigt(S), from_voigt_strain(S)}", "1 2 3 6 4 5 1 2 3 3 2 2.5"},
     {"{from_upper(S), from_lower(S)}", "1 4 6 2 5 3 1 3 6 2 5 4"},
-    {"grad({coordsY, 2 * coordsX})", "0 1 0 2 0 0 0 0 0"},
+    {"grad({coordsY, 2 * coordsX, coordsZ, 1})", "0 1 0 2 0 0 0 0 1 0 0 0"},
     {"at(indexX, -1)", "0 | 0 | 1 | 2 | 3"},
     {"read(indexX^2, 4.4 - indexX)", "16 | 9 | 4 | 1 | 0"}};
 

@@ -82,7 +82,9 @@ static ften_status run(const ften_program *program, void **outputs, ften_error *
 static void append(char *answer, const char *text)
 {
     size_t used = strlen(answer);
-    (void)snprintf(answer + used, ANSWER_SIZE - used, "%s", text);
+    size_t length = strnlen(text, ANSWER_SIZE - used - 1);
+    memcpy(answer + used, text, length);
+    answer[used + length] = '\0';
 }
 
 static void write_tuple(char *text, const double *tuple, int components)
