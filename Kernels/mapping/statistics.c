@@ -55,17 +55,18 @@ static void add_sums(running *total, ften_sums sums, double pivot, int count)
 
 /* `keep` is null, or says which samples count. */
 static void add_block(const ften_loops *loops, ften_dtype dtype, const void *values,
-                      const bool *keep, int count, running *total)
+                      const bool *keep, int count, uintptr_t ahead, running *total)
 {
     _Alignas(64) double reals[FTEN_WALK_BLOCK];
     if (loops->to_double[dtype]) {
         loops->to_double[dtype](values, reals, count);
         values = reals;
+        ahead = (uintptr_t)reals;
     }
     bool is_double = dtype != FTEN_FLOAT32;
     if (!keep) {
         double pivot = is_double ? *(const double *)values : *(const float *)values;
-        ften_sums sums = loops->sum[is_double](values, count, pivot);
+        ften_sums sums = loops->sum[is_double](values, count, pivot, ahead);
         if (!isnan(sums.sum)) {
             add_sums(total, sums, pivot, count);
             return;
@@ -78,7 +79,7 @@ static void add_block(const ften_loops *loops, ften_dtype dtype, const void *val
         kept += !isnan(value) && (!keep || keep[i]);
     }
     if (kept)
-        add_sums(total, loops->sum[true](reals, kept, reals[0]), reals[0], kept);
+        add_sums(total, loops->sum[true](reals, kept, reals[0], ahead), reals[0], kept);
 }
 
 /* False if every sample of the block counts. */
@@ -112,7 +113,7 @@ static void measure_part(void *context, int part, int64_t *at, int64_t count)
         for (int lane = 0; lane < walk->count; lane++)
             add_block(walk->loops, walk->lanes[lane].source.dtype,
                       ften_walk_read(walk, lane, &block, &planes), skips ? keep : NULL,
-                      block.length, &totals[lane]);
+                      block.length, ften_walk_ahead(walk, lane, &block), &totals[lane]);
     }
 }
 

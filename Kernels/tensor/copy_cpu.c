@@ -29,7 +29,8 @@ static bool exceeds_float64(const int64_t *values, int count, bool is_signed)
 }
 
 static void convert_as_reals(const ften_loops *loops, const ften_lane *lane,
-                             ften_direction direction, const void *from, void *to, int count)
+                             ften_direction direction, const void *from, void *to, int count,
+                             uintptr_t ahead)
 {
     ften_dtype from_type = lane->source.dtype;
     ften_dtype to_type = lane->destination.dtype;
@@ -40,7 +41,8 @@ static void convert_as_reals(const ften_loops *loops, const ften_lane *lane,
     if (load)
         load(from, loaded.reals, count);
     loops->affine[from_type != FTEN_FLOAT32][to_type != FTEN_FLOAT32][direction](
-        load ? loaded.reals : from, store ? result.reals : to, count, &lane->affine);
+        load ? loaded.reals : from, store ? result.reals : to, count, &lane->affine,
+        load ? (uintptr_t)loaded.reals : ahead);
     if (to_type == FTEN_BOOL && direction != FTEN_CAST)
         for (int i = 0; i < count; i++)
             result.reals[i] = rint(result.reals[i]);
@@ -48,7 +50,8 @@ static void convert_as_reals(const ften_loops *loops, const ften_lane *lane,
         store(result.reals, to, count);
 }
 
-static void convert(copy_job *job, const ften_lane *lane, const void *from, void *to, int count)
+static void convert(copy_job *job, const ften_lane *lane, const void *from, void *to, int count,
+                    uintptr_t ahead)
 {
     const ften_loops *loops = job->walk.loops;
     ften_dtype from_type = lane->source.dtype;
@@ -70,7 +73,7 @@ static void convert(copy_job *job, const ften_lane *lane, const void *from, void
     if (plain && to_type == FTEN_FLOAT32 && loops->to_float[from_type])
         loops->to_float[from_type](from, to, count);
     else
-        convert_as_reals(loops, lane, plain ? FTEN_CAST : direction, from, to, count);
+        convert_as_reals(loops, lane, plain ? FTEN_CAST : direction, from, to, count, ahead);
 }
 
 static void copy_part(void *context, int part, int64_t *at, int64_t count)
@@ -84,7 +87,8 @@ static void copy_part(void *context, int part, int64_t *at, int64_t count)
         ften_block block = ften_walk_block(walk, at);
         for (int lane = 0; lane < walk->count; lane++) {
             convert(job, &walk->lanes[lane], ften_walk_read(walk, lane, &block, &read),
-                    ften_walk_target(walk, lane, &block, &written), block.length);
+                    ften_walk_target(walk, lane, &block, &written), block.length,
+                    ften_walk_ahead(walk, lane, &block));
             ften_walk_write(walk, lane, &block, &written);
         }
     }

@@ -3,7 +3,12 @@
 
 #include "tensor/convert.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #define INDEPENDENT _Pragma("omp simd")
+#define UNROLLED _Pragma("GCC unroll 4")
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 
@@ -93,14 +98,37 @@ CONVERT(uint64_to_float, uint64_t, float, x)
 CONVERT(half_to_double, uint16_t, double, ften_half_to_float(x))
 CONVERT(half_from_double, double, uint16_t, ften_half_from_double(x))
 
+enum {
+    STEP = 16,
+    CACHE_LINE_BYTES = 64
+};
+
+/* Asks for the next `bytes` of a coming block, so that memory works while this block computes. */
+static inline uintptr_t fetch(uintptr_t ahead, size_t bytes)
+{
+    for (size_t done = 0; done < bytes; done += CACHE_LINE_BYTES)
+        __builtin_prefetch((const void *)(ahead + done)); // NOLINT(performance-no-int-to-ptr)
+    return ahead + bytes;
+}
+
 #define AFFINE(name, from_type, to_type, value)                                                    \
     static void name(const void *restrict from, void *restrict to, int count,                      \
-                     const ften_affine *given)                                                     \
+                     const ften_affine *given, uintptr_t ahead)                                    \
     {                                                                                              \
         __attribute__((unused)) ften_affine affine = *given;                                       \
+        const from_type *in = from;                                                                \
+        to_type *out = to;                                                                         \
+        for (; count >= STEP; count -= STEP, in += STEP, out += STEP) {                            \
+            ahead = fetch(ahead, STEP * sizeof *in);                                               \
+            INDEPENDENT                                                                            \
+            for (int i = 0; i < STEP; i++) {                                                       \
+                from_type x = in[i];                                                               \
+                out[i] = (to_type)(value);                                                         \
+            }                                                                                      \
+        }                                                                                          \
         for (int i = 0; i < count; i++) {                                                          \
-            from_type x = ((const from_type *)from)[i];                                            \
-            ((to_type *)to)[i] = (to_type)(value);                                                 \
+            from_type x = in[i];                                                                   \
+            out[i] = (to_type)(value);                                                             \
         }                                                                                          \
     }
 
@@ -114,40 +142,68 @@ AFFINES(float, double)
 AFFINES(double, float)
 AFFINES(double, double)
 
-enum {
-    SUM_LANES = 16
-};
+typedef double doubles __attribute__((vector_size(32)));
 
-/* The lanes are spelled out, so that every instruction set adds in the same order. */
+#ifdef __AVX2__
+#define LOWER_float _mm256_min_ps
+#define HIGHER_float _mm256_max_ps
+#define LOWER_double _mm256_min_pd
+#define HIGHER_double _mm256_max_pd
+#else
+#define CHOOSE(mask, a, b)                                                                         \
+    (vector)(((mask) & (__typeof__(mask))(a)) | (~(mask) & (__typeof__(mask))(b)))
+#define LOWER_float(a, b) CHOOSE((a) < (b), a, b)
+#define HIGHER_float(a, b) CHOOSE((a) > (b), a, b)
+#define LOWER_double LOWER_float
+#define HIGHER_double HIGHER_float
+#endif
+
+static inline void widen(ften_sums *sums, double min, double max)
+{
+    sums->min = min < sums->min ? min : sums->min;
+    sums->max = max > sums->max ? max : sums->max;
+}
+
+/* Vector types keep the sums in registers, and fix their order on every instruction set. */
 #define SUM(type)                                                                                  \
-    static ften_sums sum_##type(const void *values, int count, double pivot)                       \
+    static ften_sums sum_##type(const void *values, int count, double pivot, uintptr_t ahead)      \
     {                                                                                              \
+        typedef type vector __attribute__((vector_size(32)));                                      \
+        enum {                                                                                     \
+            WIDTH = sizeof(vector) / sizeof(type)                                                  \
+        };                                                                                         \
         const type *x = values;                                                                    \
-        double sum[SUM_LANES] = {0};                                                               \
-        double squares[SUM_LANES] = {0};                                                           \
-        type min[SUM_LANES];                                                                       \
-        type max[SUM_LANES];                                                                       \
-        type last[SUM_LANES];                                                                      \
-        for (int lane = 0; lane < SUM_LANES; lane++)                                               \
-            min[lane] = max[lane] = last[lane] = (type)pivot;                                      \
-        for (; count > 0; count -= SUM_LANES, x += SUM_LANES) {                                    \
-            if (count < SUM_LANES)                                                                 \
-                x = memcpy(last, x, (size_t)count * sizeof *x);                                    \
-            INDEPENDENT                                                                            \
-            for (int lane = 0; lane < SUM_LANES; lane++) {                                         \
-                double deviation = x[lane] - pivot;                                                \
-                sum[lane] += deviation;                                                            \
-                squares[lane] += deviation * deviation;                                            \
-                min[lane] = x[lane] < min[lane] ? x[lane] : min[lane];                             \
-                max[lane] = x[lane] > max[lane] ? x[lane] : max[lane];                             \
+        doubles sum[2] = {{0}};                                                                    \
+        doubles squares[2] = {{0}};                                                                \
+        vector min = (type)pivot - (vector){0};                                                    \
+        vector max = min;                                                                          \
+        for (; count >= STEP; count -= STEP, x += STEP) {                                          \
+            ahead = fetch(ahead, STEP * sizeof *x);                                                \
+            UNROLLED                                                                               \
+            for (int i = 0; i < STEP; i += 4) {                                                    \
+                doubles deviation = (doubles){x[i], x[i + 1], x[i + 2], x[i + 3]} - pivot;         \
+                sum[i / 4 % 2] += deviation;                                                       \
+                squares[i / 4 % 2] += deviation * deviation;                                       \
+            }                                                                                      \
+            UNROLLED                                                                               \
+            for (int i = 0; i < STEP; i += WIDTH) {                                                \
+                vector next;                                                                       \
+                memcpy(&next, x + i, sizeof next);                                                 \
+                min = LOWER_##type(next, min);                                                     \
+                max = HIGHER_##type(next, max);                                                    \
             }                                                                                      \
         }                                                                                          \
-        ften_sums sums = {0, 0, pivot, pivot};                                                     \
-        for (int lane = 0; lane < SUM_LANES; lane++) {                                             \
-            sums.sum += sum[lane];                                                                 \
-            sums.squares += squares[lane];                                                         \
-            sums.min = min[lane] < sums.min ? min[lane] : sums.min;                                \
-            sums.max = max[lane] > sums.max ? max[lane] : sums.max;                                \
+        sum[0] += sum[1];                                                                          \
+        squares[0] += squares[1];                                                                  \
+        ften_sums sums = {sum[0][0] + sum[0][1] + sum[0][2] + sum[0][3],                           \
+                          squares[0][0] + squares[0][1] + squares[0][2] + squares[0][3], pivot,    \
+                          pivot};                                                                  \
+        for (int i = 0; i < WIDTH; i++)                                                            \
+            widen(&sums, min[i], max[i]);                                                          \
+        for (int i = 0; i < count; i++) {                                                          \
+            sums.sum += x[i] - pivot;                                                              \
+            sums.squares += (x[i] - pivot) * (x[i] - pivot);                                       \
+            widen(&sums, x[i], x[i]);                                                              \
         }                                                                                          \
         return sums;                                                                               \
     }

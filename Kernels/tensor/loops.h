@@ -20,14 +20,16 @@ typedef struct ften_sums {
     double max;
 } ften_sums;
 
-/* Elements are contiguous unless a step, in bytes, is given. Buffers never overlap. */
+/* Elements are contiguous unless a step, in bytes, is given. Buffers never overlap. `ahead` is an
+ * address, valid or not, from which as many bytes are prefetched as the loop reads. */
 typedef void ften_convert_loop(const void *from, void *to, int count);
-typedef void ften_affine_loop(const void *from, void *to, int count, const ften_affine *affine);
+typedef void ften_affine_loop(const void *from, void *to, int count, const ften_affine *affine,
+                              uintptr_t ahead);
 typedef void ften_strided_loop(const char *from, int64_t from_step, char *to, int64_t to_step,
                                int count);
 typedef void ften_unzip_loop(const void *tuples, char *planes, size_t plane_step, int count);
 typedef void ften_zip_loop(const char *planes, size_t plane_step, void *tuples, int count);
-typedef ften_sums ften_sum_loop(const void *values, int count, double pivot);
+typedef ften_sums ften_sum_loop(const void *values, int count, double pivot, uintptr_t ahead);
 
 enum {
     FTEN_REAL_DTYPE_END = FTEN_FLOAT64 + 1,

@@ -228,6 +228,15 @@ const void *ften_walk_read(const ften_walk *walk, int lane, const ften_block *bl
     return planes->bytes;
 }
 
+uintptr_t ften_walk_ahead(const ften_walk *walk, int lane, const ften_block *block)
+{
+    ften_seat seat = walk->seats[lane][0];
+    const ften_view *view = &walk->lanes[lane - seat.index].source;
+    size_t plane_bytes = (size_t)block->length * ften_dtype_size(view->dtype);
+    return (uintptr_t)ften_view_address(view, block->corner) +
+           (size_t)(seat.width + seat.index) * plane_bytes;
+}
+
 void *ften_walk_target(const ften_walk *walk, int lane, const ften_block *block,
                        ften_planes *planes)
 {

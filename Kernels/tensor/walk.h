@@ -63,6 +63,9 @@ ften_block ften_walk_block(const ften_walk *walk, const int64_t *at);
 const void *ften_walk_read(const ften_walk *walk, int lane, const ften_block *block,
                            ften_planes *planes);
 
+/* Where this lane's share of a later block probably lies, for the loops to prefetch. */
+uintptr_t ften_walk_ahead(const ften_walk *walk, int lane, const ften_block *block);
+
 /* Where a lane's results go, contiguous, until ften_walk_write sends them on. */
 void *ften_walk_target(const ften_walk *walk, int lane, const ften_block *block,
                        ften_planes *planes);
