@@ -28,6 +28,9 @@ class ProgramWarning(UserWarning):
     __module__ = "fieldtensor"
 
 
+ROUNDED_INTEGERS = "64-bit integers beyond 2^53 were rounded"
+
+
 def choice_index(what: str, value: object, choices: Sequence[str]) -> int:
     if not isinstance(value, str) or value not in choices:
         raise Error(f"{what} must be one of {', '.join(map(repr, choices))}, not {value!r}")

@@ -13,6 +13,7 @@ from . import _native, _vtk
 from ._binding import choose_and_compile, complete_fields
 from ._dict_samples import DictSamples
 from ._errors import (
+    ROUNDED_INTEGERS,
     Error,
     ProgramWarning,
     checked_number,
@@ -27,7 +28,7 @@ from ._program import (
     Samples,
     checked_threads,
 )
-from ._view import View, device_name
+from ._view import View, device_name, gpu_named
 from ._vtk_samples import VTKSamples
 
 # In the order of the C enumerations.
@@ -161,7 +162,11 @@ def _run(
     if len(gpus) > 1:
         raise Error(f"the arrays are on several GPUs: {', '.join(sorted(map(device_name, gpus)))}")
     gpu = gpus.pop() if gpus else None
-    if gpu is not None and run_options.device in ("auto", "cuda"):
+    if gpu is not None:
+        if run_options.device not in ("auto", "cuda") and gpu_named(run_options.device) != gpu:
+            raise Error(
+                f"device is {run_options.device!r}, but the arrays are on {device_name(gpu)}"
+            )
         run_options = run_options._replace(device=device_name(gpu))
 
     buffers = [samples.allocate(output, gpu) for output in program.outputs]
@@ -188,5 +193,5 @@ def _run(
         bytes_to_device=ran.bytes_to_device,
         bytes_from_device=ran.bytes_from_device,
     )
-    notes = ["64-bit integers beyond 2^53 were rounded"] if ran.rounded_integers else []
+    notes = [ROUNDED_INTEGERS] if ran.rounded_integers else []
     return samples.result(program.outputs, buffers), notes

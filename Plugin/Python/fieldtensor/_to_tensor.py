@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from numpy.typing import DTypeLike
 
 from . import _channels, _native, _vtk
-from ._errors import Error, ProgramWarning, checked_text, choice_index
+from ._errors import ROUNDED_INTEGERS, Error, ProgramWarning, checked_text, choice_index
 from ._program import FieldType, RunOptions, RunReport, checked_threads
 from ._tensor import Affine, Metrics, Record, Tensor
 from ._view import View, allocate, contiguous_strides, gpu_named, view_of_array
@@ -85,6 +85,8 @@ def to_tensor(
         RunReport(*_native.transfer(False, item.channels, affines, part, axis, options))
         for item, part in zip(items, view.rows())
     ]
+    if any(report.rounded_integers for report in reports):
+        warnings.warn(ROUNDED_INTEGERS, ProgramWarning, stacklevel=2)
     metrics = Metrics(
         zero_copy=False,
         bytes_copied=copied + view.nbytes,

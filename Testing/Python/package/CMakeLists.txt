@@ -3,6 +3,14 @@ ften_add_pytest(
   FILES test_dlpack.py test_docs.py test_evaluate_dict.py test_evaluate_vtk.py test_from_tensor.py
         test_process.py test_to_tensor.py test_torch.py)
 
+if(TARGET ften_standin_driver)
+  ften_add_script_test(
+    python.cuda COST 5
+    COMMAND "${CMAKE_COMMAND}" -E env "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:ften_standin_driver>"
+            FTEN_STANDIN_DEVICES=2 "${Python3_EXECUTABLE}" -m pytest -q -p no:cacheprovider
+            test_cuda.py)
+endif()
+
 ften_add_pytest(python.paraview PARAVIEW COST 5 FILES test_paraview.py)
 
 # Builds a wheel and fetches its build tools and PyVista.

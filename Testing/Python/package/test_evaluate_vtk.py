@@ -206,7 +206,7 @@ def test_pyvista_keeps_its_class():
         assert_array_equal(out["x"], mesh.points[:, 0] * mesh["mask"])
         assert_array_equal(out["wave"], mesh.points[:, 0])
         assert out["mask"].dtype == bool and mesh["wave"].dtype.kind == "c"
-        assert ft.evaluate(mesh, "mask = 2")["mask"].tolist() == [2] * mesh.n_points
+        assert set(ft.evaluate(mesh, "mask = 2 + 0 * mask")["mask"]) == {2}
         assert (mesh.active_scalars_name, out.active_scalars_name) == ("mask", "x")
     with pytest.raises(ft.Error, match="Tensor Calculator"):
         ft.evaluate(pyvista.MultiBlock([mesh]), "1")

@@ -103,6 +103,11 @@ def test_planar_and_bit_arrays_take_a_counted_copy():
     assert np.asarray(ft.to_tensor(image, "m")).ravel().tolist() == [False, True]
 
 
+def test_rounded_integers_are_not_silent():
+    with pytest.warns(ft.ProgramWarning, match="rounded"):
+        ft.to_tensor(make_image((1, 1, 1), id=[2**53 + 1], p=[0.5]), ["id", "p"])
+
+
 def test_other_datasets():
     grid = model.vtkRectilinearGrid()
     grid.SetDimensions(4, 3, 1)
