@@ -35,6 +35,9 @@ from ._vtk_samples import VTKSamples
 _BORDERS = ("edge", "periodic", "mirror", "zero")
 _ENGINES = ("auto", "interpreter", "compiled")
 
+_REPORT_TEXTS = ("error", "device", "engine", "precision", "instruction_set", "fallback")
+_REPORT_COUNTS = ("threads", "stages", "bytes_copied", "bytes_to_device", "bytes_from_device")
+
 
 def evaluate(
     data: Any,
@@ -69,14 +72,7 @@ def evaluate(
         report = {}
     if not isinstance(report, MutableMapping):
         raise Error(f"report must be a dict to fill, not {report!r}")
-    report.update(
-        dict.fromkeys(("error", "device", "engine", "precision", "instruction_set", "fallback"))
-    )
-    report.update(
-        dict.fromkeys(
-            ("threads", "stages", "bytes_copied", "bytes_to_device", "bytes_from_device"), 0
-        )
-    )
+    report.update(dict.fromkeys(_REPORT_TEXTS), **dict.fromkeys(_REPORT_COUNTS, 0))
     report.update(outputs=[], warnings=[])
     try:
         options = _compile_options(result_name, precision, border, replace_invalid)
@@ -134,7 +130,7 @@ def _candidates(data: Any, association: str, *geometry: Any) -> list[Samples]:
     choice_index("association", association, ("auto", *_vtk.ASSOCIATIONS))
     if isinstance(data, Mapping) and not _vtk.is_vtk(data):
         return [DictSamples(data, association, *geometry)]
-    if not (_vtk.is_vtk(data) or hasattr(data, "SMProxy")):
+    if not _vtk.is_vtk(data):
         raise Error(f"data must be a dict of arrays or a VTK dataset, not {type(data).__name__}")
     if any(value is not None for value in geometry):
         raise Error("shape, spacing, origin and direction are for a dict: a dataset has its own")

@@ -50,12 +50,11 @@ def is_vtk(data: object) -> bool:
 
 def unwrap(data: Any) -> Any:
     """The vtkDataSet in `data`, which may be a dataset_adapter wrapper."""
+    if hasattr(data, "SMProxy"):
+        raise Error("a pipeline object holds no data: Fetch it, or use the TensorCalculator filter")
     dataset = getattr(data, "VTKObject", data)
     if not hasattr(dataset, "IsA"):
-        hint = ""
-        if hasattr(data, "SMProxy"):
-            hint = ": use the TensorCalculator filter on a pipeline object, or Fetch its data"
-        raise Error(f"expected a VTK or PyVista dataset, not {type(data).__name__}{hint}")
+        raise Error(f"expected a VTK or PyVista dataset, not {type(data).__name__}")
     if dataset.IsA("vtkCompositeDataSet"):
         raise Error(
             f"{dataset.GetClassName()} is composite data: pass one of its blocks, or use the "

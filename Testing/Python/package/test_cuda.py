@@ -38,7 +38,7 @@ def test_moves_between_devices():
     assert_array_equal(on_host(second), U[::-1])
     with pytest.raises(ft.Error, match=r'on cuda:1.*\.to\("cpu"\)'):
         np.asarray(second)
-    with pytest.raises(ft.Error, match="cuda:2"):
+    with pytest.raises(ft.Error, match="no CUDA device 2"):
         second.to("cuda:2")
 
 
