@@ -161,7 +161,9 @@ ften_status ften_placement_make(ften_placement *placement, ften_error *error)
                 FTEN_TRY(make_resident(placement, i, error));
         room -= field_bytes;
     }
-    placement->tally_room = layout->reduction_count ? ften_min(TALLY_BYTES, room / 4) : 0;
+    placement->tally_room = layout->reduction_count ? ften_max(ften_block_tally_bytes(layout),
+                                                               ften_min(TALLY_BYTES, room / 4))
+                                                    : 0;
     room -= placement->tally_room + ften_align_up(ften_pass_arguments_bytes(layout));
     FTEN_TRY(ften_slab_shape(layout, placement->is_streamed, room, placement->shape, error));
     return allocate_windows(placement, error);

@@ -3,6 +3,7 @@
 #ifndef FTEN_CUDA_PLACEMENT_H
 #define FTEN_CUDA_PLACEMENT_H
 
+#include "cuda/blocks.h"
 #include "cuda/slabs.h"
 #include "cuda/source.h"
 #include "cuda/transfer.h"
@@ -26,6 +27,12 @@ typedef struct ften_placement {
     int64_t shape[3];    /* of a slab */
     int64_t tally_room;  /* bytes set aside for reductions */
 } ften_placement;
+
+/* What one block of threads leaves behind. */
+static inline int64_t ften_block_tally_bytes(const ften_layout *layout)
+{
+    return (int64_t)sizeof(ften_partial) * FTEN_BLOCK_THREADS * layout->reduction_count;
+}
 
 /* Uploads the arrays that are to stay. Release the placement whatever this returns. */
 ften_status ften_placement_make(ften_placement *placement, ften_error *error);

@@ -63,8 +63,7 @@ static ften_status cover(const sweep *s, const int64_t shape[3], ften_launch *la
 static int64_t limit_blocks(sweep *s)
 {
     const int64_t *shape = s->placement.shape;
-    int64_t block_bytes =
-        (int64_t)sizeof(ften_partial) * FTEN_BLOCK_THREADS * s->layout.reduction_count;
+    int64_t block_bytes = ften_block_tally_bytes(&s->layout);
     s->most_blocks = INT64_MAX;
     if (!block_bytes)
         return 0;

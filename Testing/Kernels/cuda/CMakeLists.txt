@@ -1,3 +1,57 @@
-if(TARGET ften_cuda_headers)
-  add_subdirectory(standin)
+# CTest runs these on the stand-in. Testing/GPU/gpu-check runs the same programs on a GPU.
+ften_add_test(cuda_launch launch.c)
+ften_add_test(cuda_no_gpu no_gpu.c)
+target_link_libraries(test_cuda_no_gpu PRIVATE ften_corpus)
+
+set(on_standin arrays benchmark copies corpus devices faults grids residency slabs)
+if(NOT TARGET ften_cuda_headers)
+  foreach(name IN LISTS on_standin ITEMS nvrtc)
+    add_test(NAME kernels.cuda_${name} COMMAND "${CMAKE_COMMAND}" -E false)
+    set_tests_properties(kernels.cuda_${name} PROPERTIES DISABLED ON)
+  endforeach()
+  return()
 endif()
+
+add_subdirectory(standin)
+add_library(ften_cuda_harness STATIC harness.c)
+target_include_directories(ften_cuda_harness PUBLIC ..)
+target_link_libraries(ften_cuda_harness PUBLIC ften_corpus ften_internal ften_cuda_headers)
+add_dependencies(ften_cuda_harness ften_standin_nvrtc)
+
+# Each test leaves its kernels' source in a fresh folder, for the real NVRTC to build.
+set(sources "${CMAKE_CURRENT_BINARY_DIR}/sources")
+function(ften_add_standin_test name)
+  add_executable(test_cuda_${name} ${name}.c)
+  target_link_libraries(test_cuda_${name} PRIVATE ften_cuda_harness)
+  add_test(NAME kernels.cuda_${name}
+           COMMAND sh -c [[rm -rf "$0" && mkdir -p "$0" && FTEN_STANDIN_SOURCES="$0" exec "$@"]]
+                   "${sources}/${name}" $<TARGET_FILE:test_cuda_${name}> ${ARGN})
+  set_tests_properties(
+    kernels.cuda_${name}
+    PROPERTIES LABELS kernels TIMEOUT 600 FIXTURES_SETUP cuda_${name}
+               ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_BINARY_DIR}/cache;LD_LIBRARY_PATH=${CMAKE_BINARY_DIR}/cuda-standin:$ENV{LD_LIBRARY_PATH}")
+endfunction()
+
+ften_add_standin_test(benchmark 6)
+list(REMOVE_ITEM on_standin benchmark)
+foreach(name IN LISTS on_standin)
+  ften_add_standin_test(${name})
+endforeach()
+
+add_executable(test_cuda_nvrtc nvrtc.c)
+target_link_libraries(test_cuda_nvrtc PRIVATE ften_internal ften_cuda_headers)
+function(ften_add_nvrtc_test name architecture)
+  add_test(NAME kernels.cuda_nvrtc_${name}_sm_${architecture}
+           COMMAND test_cuda_nvrtc ${ARGN} ${architecture} ${name} WORKING_DIRECTORY "${sources}")
+  set_tests_properties(
+    kernels.cuda_nvrtc_${name}_sm_${architecture}
+    PROPERTIES LABELS "kernels;nvrtc" SKIP_RETURN_CODE 77 TIMEOUT 600 FIXTURES_REQUIRED cuda_${name})
+endfunction()
+
+file(MAKE_DIRECTORY "${sources}")
+foreach(architecture 75 90)
+  ften_add_nvrtc_test(benchmark ${architecture} --lean)
+  ften_add_nvrtc_test(corpus ${architecture})
+endforeach()
+ften_add_nvrtc_test(arrays 90)
+ften_add_nvrtc_test(copies 90)

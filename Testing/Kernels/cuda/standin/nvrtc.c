@@ -125,6 +125,19 @@ static bool build(const char *source, const char *library)
     return is_built;
 }
 
+static void keep_source(const char *source, uint64_t hash)
+{
+    const char *folder = getenv("FTEN_STANDIN_SOURCES");
+    if (!folder)
+        return;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%016" PRIx64 ".cu", folder, hash);
+    FILE *file = fopen(path, "w");
+    STANDIN_REQUIRE(file, "FTEN_STANDIN_SOURCES is a writable folder");
+    fputs(source, file);
+    fclose(file);
+}
+
 static bool has_option(int count, const char *const *options, const char *wanted)
 {
     while (count-- > 0)
@@ -154,6 +167,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char *c
         hash = (hash ^ (unsigned char)*c) * 0x100000001B3U;
     snprintf(prog->library, sizeof prog->library, "%s/%016" PRIx64 "-%zu.so", STANDIN_KERNEL_FOLDER,
              hash, strlen(prog->source));
+    keep_source(prog->source, hash);
     standin_add(STANDIN_COMPILATIONS, 1);
     return access(prog->library, R_OK) == 0 || build(prog->source, prog->library)
                ? NVRTC_SUCCESS

@@ -10,6 +10,7 @@
  *   FTEN_STANDIN_FAIL     "cuLaunchKernel:2" fails the second call of that function from now on,
  *                         "*:7" the seventh call of any, and "*:7+" that one and all after it.
  *                         A failed wait loses the queued work, as a fault would.
+ *   FTEN_STANDIN_SOURCES  a folder that gets a copy of every kernel's source.
  *
  * Kernels are the emitted CUDA text, built by the host's C compiler and run thread by thread.
  * Device memory starts poisoned, lies between guards, and faults when host code touches it. Copies

@@ -1,0 +1,102 @@
+/* Data that does not fit on the device, long transfers, progress and abort. */
+#include "harness.h"
+
+#include <string.h>
+
+typedef struct listener {
+    int calls;
+    int abort_at; /* 0 for never */
+    int advances;
+    double fraction;
+} listener;
+
+static bool listen_to_progress(void *context, double fraction)
+{
+    listener *heard = context;
+    CHECK(fraction >= heard->fraction && fraction <= 1);
+    heard->advances += fraction > heard->fraction;
+    heard->fraction = fraction;
+    return ++heard->calls != heard->abort_at;
+}
+
+static void check_in_slabs(const char *text, const corpus_data *data, const ften_border *borders,
+                           double tolerance)
+{
+    /* Planes, rows and parts of rows, for the grid below. */
+    static const int64_t memories[] = {200000, 60000, 30000};
+    ften_program *program = compile(text, data, borders);
+    for (int i = 0; i < LENGTH(memories); i++) {
+        listener heard = {0};
+        limit_device_memory(memories[i]);
+        check_against(text, program, data->piece, data->piece,
+                      (ften_run_options){.progress = listen_to_progress, .context = &heard},
+                      tolerance);
+        CHECK(heard.advances > 2);
+    }
+    limit_device_memory(0);
+    ften_program_free(program);
+}
+
+static void check_gather_that_cannot_fit(const corpus_data *data)
+{
+    ften_program *program = compile("read(a, 9 * b, 9 * x, n)", data, NULL);
+    limit_device_memory(data->samples * 4 * 3 / 2);
+    ften_report report = check_on_gpu("a gather that just fits", program, data->piece, 0);
+    CHECK(report.bytes_to_device == data->samples * (3 * 4 + 1));
+    limit_device_memory(data->samples * 4);
+    outcome got = run_piece(program, data->piece, (ften_run_options){.device = "cuda"});
+    CHECK(got.status == FTEN_NO_MEMORY && strstr(got.error.message, "out of GPU memory") &&
+          strstr(got.error.message, "read()"));
+    release_outcome(&got);
+    limit_device_memory(0);
+    ften_program_free(program);
+}
+
+/* Aborts at the first call, then at the second, and so on until the run gets through. */
+static void check_aborts(const char *text, const corpus_data *data, int fewest_chances)
+{
+    ften_program *program = compile(text, data, NULL);
+    check_on_gpu(text, program, data->piece, 0);
+    int64_t held = is_on_standin() ? counted(STANDIN_ALLOCATIONS) : 0;
+    for (int abort_at = 1;; abort_at++) {
+        listener heard = {.abort_at = abort_at};
+        outcome got =
+            run_piece(program, data->piece,
+                      (ften_run_options){
+                          .device = "cuda", .progress = listen_to_progress, .context = &heard});
+        release_outcome(&got);
+        CHECK(!is_on_standin() ||
+              (counted(STANDIN_ALLOCATIONS) == held && !counted(STANDIN_QUEUED)));
+        if (heard.calls < abort_at) {
+            CHECK(got.status == FTEN_OK && abort_at > fewest_chances);
+            break;
+        }
+        CHECK(got.status == FTEN_ABORTED && heard.calls == abort_at);
+    }
+    ften_program_free(program);
+}
+
+int main(void)
+{
+    printf("on %s\n", device_name());
+    corpus_data *data = corpus_data_create(FTEN_FLOAT32, 75, 21, 19);
+    for (int first = 0; first < 4; first++) {
+        ften_border borders[3] = {first, (first + 1) % 4, (first + 2) % 4};
+        check_in_slabs("{curl(U), laplacian(a), at(b, -3, 2, -2), indexZ, read(x, 9 * a)}", data,
+                       borders, 0);
+    }
+    check_in_slabs("von_mises(S) + mag(V)", data, NULL, 0);
+    check_in_slabs("div(grad(laplacian(sqrt(abs(a)) / mag(U) / mag(V))))", data, NULL, 0);
+    check_in_slabs("U / field_std(ddz(a) * mag(U))", data, NULL, rounding_of(FTEN_FLOAT32));
+    check_gather_that_cannot_fit(data);
+    limit_device_memory(200000);
+    check_aborts("mag(U)", data, 3);
+    limit_device_memory(0);
+    corpus_data_free(data);
+
+    /* Three turns of the staging buffers each way. */
+    data = corpus_data_create(FTEN_FLOAT64, 101, 53, 47);
+    check_aborts("G + a", data, 5);
+    corpus_data_free(data);
+    return failures != 0;
+}
