@@ -92,7 +92,8 @@ static ften_status fill_slot(const ften_job *job, ften_kernel_slot *slot, ften_e
 static bool is_worth_a_kernel(const ften_job *job, ften_kernel_slot *slot)
 {
     int64_t samples = ften_min(ften_sample_count(&job->region), COST_WORTH_A_KERNEL);
-    if ((slot->interpreted_cost += samples * job->pass->cost) < COST_WORTH_A_KERNEL)
+    int64_t cost = samples * job->pass->cost;
+    if (atomic_fetch_add(&slot->interpreted_cost, cost) + cost < COST_WORTH_A_KERNEL)
         return false;
     slot->interpreted_cost = 0;
     return true;

@@ -32,15 +32,16 @@
     X(SELECT, select, 3, 1, ft_select(a != 0, b, c))
 
 /* X(ID, name in C, operands, cost, SLEEF's accuracy suffix, where SLEEF cannot be trusted).
- * Lanes that meet the last column, in a and b, are computed by the C library. */
+ * Lanes that meet the last column, in a, b and SLEEF's result, are computed by the C library:
+ * SLEEF overflows a little early. */
 #define FTEN_LIBRARY_OPERATIONS(X)                                                                 \
     X(FMOD, fmod, 2, 30, ,                                                                         \
       (ft_abs(a) > ft_abs(b) * 0x1p20F) | (ft_abs(a) > 0x1p60F) | (ft_abs(b) < 0x1p-60F) |         \
           (ft_abs(b) > 0x1p60F))                                                                   \
-    X(POW, pow, 2, 100, u10, NOWHERE)                                                              \
+    X(POW, pow, 2, 100, u10, ft_abs(result) == INFINITY)                                           \
     X(CBRT, cbrt, 1, 50, u10, NOWHERE)                                                             \
     X(HYPOT, hypot, 2, 30, u05, NOWHERE)                                                           \
-    X(EXP, exp, 1, 15, u10, NOWHERE)                                                               \
+    X(EXP, exp, 1, 15, u10, result == INFINITY)                                                    \
     X(EXPM1, expm1, 1, 50, u10, a > 88)                                                            \
     X(LOG, log, 1, 30, u10, NOWHERE)                                                               \
     X(LOG2, log2, 1, 30, u10, NOWHERE)                                                             \
