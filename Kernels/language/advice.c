@@ -178,8 +178,8 @@ static const char *mend_for_token(const ften_source *source, const ften_token *p
         return "; write # for a comment, or floor(a / b) to divide and round down";
     if (token->kind == FTEN_TOKEN_COLON && at[1] == '=')
         return "; write name = value to assign";
-    if (token->kind == FTEN_TOKEN_ASSIGN && touches && wants_value)
-        return "; write a = a + b to update a value, and <= or >= to compare";
+    if (token->kind == FTEN_TOKEN_ASSIGN && wants_value && previous->place.end)
+        return "; write a = a + b to update a value, and <=, >= or == to compare";
     if (ften_is_letter(*at) && token->kind != FTEN_TOKEN_NAME)
         return "; write this keyword in double quotes if it names an array";
     return "";

@@ -49,7 +49,7 @@ static const fault syntax[] = {
     {"x := 1", 1, 3,
      "expected an operator or the end of the statement, not \":\"; write name = value to assign"},
     {"a += 1", 1, 4,
-     "expected a value, not \"=\"; write a = a + b to update a value, and <= or >= to compare"},
+     "expected a value, not \"=\"; write a = a + b to update a value, and <=, >= or == to compare"},
     {"2 * def", 1, 5,
      "expected a value, not \"def\"; write this keyword in double quotes if it names an array"},
     {"let 3 = 1", 1, 5, "expected a name, not \"3\""},

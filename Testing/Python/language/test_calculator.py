@@ -18,7 +18,7 @@ a^0 ; a % b ; -a % 0.3 ; a % -0.3 ; 2 * a % b ; {a + b} * 2 ; a /* note */ + 1
 1e3 * a ; 1E-3 * a ; 1.e2 + a ; .5 * a ; 5. * a ; 2.5e+1 - a ; 42
 a < b ; a <= b ; a > b ; a >= b ; n == 2 ; n != 2 ; n <> 2 ; (n = 2) ; 2 = n ; a < b < p
 n == 2 < p ; a + 1 > b * 2 ; n & a ; n | (a > 0) ; n | a > 0 & b > 0 ; a > 0 & b > 0 | n ; not(n)
-true + a ; false * a ; if(a > b, a, b) ; if(n, 1 / p, 2) ; if(a > 0, U, V) ; a > b ? 1 : 2
+(a)and(n) ; (n)or(a > 0) ; true + a ; false * a ; if(a > b, a, b) ; if(n, 1 / p, 2) ; if(a > 0, U, V) ; a > b ? 1 : 2
 a > 0 ? b : n ? 2 : 3 ; n - 1 ? a : b ; a > b ? U : V
 abs(a) ; sign(a) ; sgn(n - 2) ; ceil(a) ; floor(a) ; round(a) ; round(n / 2) ; round(-n / 2)
 roundn(a, 2) ; roundn(a, 2.7) ; roundn(100 * a, -1) ; roundn(a, n) ; roundn(a, 20) ; trunc(a)
@@ -64,6 +64,9 @@ REFUSED = {
     "mor(a, b)": "a | b",
     "(a)xor(n)": "!a != !b",
     "(a)nand(n)": "!(a & b)",
+    "(a)xnor(n)": "!a == !b",
+    "(a)nor(n)": "!(a | b)",
+    "a < = b": "<=",
     "shl(a, 1)": "x * 2^n",
     "shr(a, 1)": "x / 2^n",
     "iclamp(-1, a, 1)": "inrange(",
@@ -85,6 +88,14 @@ DIFFERENT = {
     "hypot(U, V)": "hypot(U_X, V_X)",
     "clamp(0, U, 1)": "clamp(0, U_X, 1)",
     "roundn(U, 1)": "roundn(U_X, 1)",
+    "ln(U)": "ln(U_X)",
+    "U & V": "U_X & V_X",
+    "logn(U, 2)": "logn(U_X, 2)",
+    "root(U, 2)": "root(U_X, 2)",
+    "inrange(0, U, 1)": "inrange(0, U_X, 1)",
+    "a / 0 > 1": "nan > 1",
+    "sign(sqrt(a))": "1",
+    "trunc(1e30 * p)": "-2^63",
     "sign(U)": "sign(U_X)",
     "sgn(sqrt(a))": "a > 0",
     "min(b, sqrt(a))": "a < 0 ? b : min(b, sqrt(a))",
