@@ -5,7 +5,16 @@ target_link_libraries(ften_corpus PRIVATE ften_settings)
 add_library(ften_scene STATIC scene.c)
 target_link_libraries(ften_scene PRIVATE ften_corpus ften_settings)
 
-foreach(name answers editing errors limits same_bits)
+foreach(name answers decimal_comma editing errors limits same_bits)
   ften_add_test(language_${name} ${name}.c)
   target_link_libraries(test_language_${name} PRIVATE ften_scene ften_corpus ften_internal)
 endforeach()
+
+# Few machines have a decimal-comma locale installed, but most can build one.
+if(NOT EXISTS "${CMAKE_CURRENT_BINARY_DIR}/de_DE/LC_NUMERIC")
+  execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 "${CMAKE_CURRENT_BINARY_DIR}/de_DE"
+                  OUTPUT_QUIET ERROR_QUIET)
+endif()
+set_property(TEST kernels.language_decimal_comma APPEND
+             PROPERTY ENVIRONMENT "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}")
+set_tests_properties(kernels.language_same_bits PROPERTIES COST 15)
