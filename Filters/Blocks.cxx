@@ -1,6 +1,7 @@
 #include "Blocks.h"
 
 #include <vtkFieldData.h>
+#include <vtkInformation.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPartitionedDataSetCollection.h>
@@ -102,6 +103,16 @@ std::vector<Block> CopyBlocks(vtkDataObject* input, vtkDataObject* output)
   Copier copier;
   copier.Copy(input, output, 0, -1);
   return std::move(copier.Blocks);
+}
+
+const int* StructuredExtent(vtkDataSet* dataset)
+{
+  vtkInformation* information = dataset->GetInformation();
+  // An explicit structured grid has an extent too, but its points do not follow it.
+  return information->Has(vtkDataObject::DATA_EXTENT()) &&
+      !dataset->IsA("vtkExplicitStructuredGrid")
+    ? information->Get(vtkDataObject::DATA_EXTENT())
+    : nullptr;
 }
 
 }

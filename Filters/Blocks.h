@@ -23,6 +23,9 @@ struct Block
 // rank's datasets. Leaves that are not datasets pass through unlisted.
 std::vector<Block> CopyBlocks(vtkDataObject* input, vtkDataObject* output);
 
+// The six bounds of a dataset whose points fill a box of indices; null for any other.
+const int* StructuredExtent(vtkDataSet* dataset);
+
 }
 
 #endif

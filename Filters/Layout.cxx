@@ -80,7 +80,7 @@ Layout::Piece Describe(const Block& block, bool isActive, bool isWholeInput)
   piece.IsActive = isActive;
   piece.HasPoints = dataset->GetNumberOfPoints() > 0;
   auto* image = vtkImageData::SafeDownCast(dataset);
-  const int* extent = dataset->GetInformation()->Get(vtkDataObject::DATA_EXTENT());
+  const int* extent = StructuredExtent(dataset);
   piece.IsImage = image != nullptr;
   // Curved or uneven partitions often each count from zero, so their extents prove nothing.
   piece.IsStructured = image || (extent && isWholeInput);

@@ -6,7 +6,6 @@
 
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
-#include <vtkInformation.h>
 #include <vtkUnsignedCharArray.h>
 
 #include <cmath>
@@ -170,7 +169,7 @@ Ownership::Ownership(const Execution& execution, const Layout& layout, size_t bl
   }
   this->Exclude(rivals);
 
-  const int* points = dataset->GetInformation()->Get(vtkDataObject::DATA_EXTENT());
+  const int* points = StructuredExtent(dataset);
   if (cells && points)
   {
     this->MaskBlankedCells(GhostFlags(dataset, vtkDataObject::POINT), Box::From(points));
