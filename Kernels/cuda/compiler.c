@@ -150,7 +150,8 @@ static ften_status build(const compiler *nvrtc, nvrtcProgram program, int archit
                                    "--ftz=false",
                                    "--prec-div=true",
                                    "--prec-sqrt=true",
-                                   "--ptxas-options=-v"};
+                                   "--ptxas-options=-v",
+                                   "--disable-warnings"};
     if (nvrtc->set_flow_callback)
         FTEN_TRY(check(nvrtc, nvrtc->set_flow_callback(program, should_cancel, watching), error));
     nvrtcResult result =

@@ -35,7 +35,6 @@
     X(cuModuleGetFunction)                                                                         \
     X(cuLaunchKernel)
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member */
 #define FTEN_FUNCTION_MEMBER(name) __typeof__(name) *name;
 #define FTEN_QUOTE(name) #name
 
@@ -95,7 +94,7 @@ void ften_gpu_enter_and_free(const ften_gpu *gpu, CUdeviceptr memory);
 
 static inline void *ften_gpu_pointer(CUdeviceptr memory)
 {
-    return (void *)(uintptr_t)memory; /* NOLINT(performance-no-int-to-ptr) */
+    return (void *)(uintptr_t)memory;
 }
 
 #endif

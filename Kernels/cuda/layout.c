@@ -8,7 +8,7 @@
 enum {
     WIDEST_ARRAY = 4096,
     WIDEST_ARRAY_TAKEN_WHOLE = 16, /* beyond it, only if a quarter of it is read */
-    RUN_BUDGET = 80,               /* 32-bit registers for one thread's loads and results */
+    RUN_BUDGET = 96,               /* 32-bit registers for one thread's loads and results */
     COST_BUDGET = 640,             /* of one thread's samples together */
     NARROW_POSITIONS = 1 << 28     /* leaves room for a tap, a mirror and a step of the grid */
 };

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 enum {
+    MOST_ROWS = 32768,       /* along y and z, so that one launch covers a slab */
     FEWEST_SAMPLES = 64,     /* smaller slabs would seem to hang */
     PLENTY_BYTES = 128 << 20 /* larger slabs gain nothing, and cost more to allocate */
 };
@@ -87,7 +88,7 @@ ften_status ften_slab_shape(const ften_layout *layout, const bool *is_streamed, 
 {
     const ften_pass *pass = layout->job->pass;
     for (int axis = 0; axis < 3; axis++)
-        shape[axis] = ften_length(&layout->region, axis);
+        shape[axis] = ften_min(ften_length(&layout->region, axis), axis ? MOST_ROWS : 1 << 30);
     for (;;) {
         int64_t samples = shape[0] * shape[1] * shape[2];
         int64_t bytes = layout->table_count * ften_table_pitch(layout, shape) *

@@ -47,6 +47,11 @@ bool ften_pass_arguments_go_by_value(const ften_layout *layout)
     return ften_pass_arguments_bytes(layout) <= PARAMETER_BYTES;
 }
 
+static const char *real_of(const writer *w)
+{
+    return w->pass->real == FTEN_FLOAT32 ? "float" : "double";
+}
+
 static const char *type_of(const writer *w, int array)
 {
     return ften_dtype_name(w->layout->arrays[array].column.dtype);
@@ -115,8 +120,8 @@ static void write_prelude(writer *w)
     const ften_layout *layout = w->layout;
     bool is_single = w->pass->real == FTEN_FLOAT32;
     WRITE("%s\ntypedef %s real;\ntypedef %s ft_index;\n#define FT_MATH(name) name%s\n",
-          ften_cuda_common_text, is_single ? "float" : "double",
-          layout->needs_wide_indices ? "ft_int64" : "ft_int32", is_single ? "##f" : "");
+          ften_cuda_common_text, real_of(w), layout->needs_wide_indices ? "ft_int64" : "ft_int32",
+          is_single ? "##f" : "");
     WRITE("#define FT_ARRAYS %d\n#define FT_UNIFORMS %d\n", at_least_one(layout->array_count),
           at_least_one(w->pass->uniform_count));
     for (int axis = 0; axis < 3 && !layout->moves_runs; axis++)
@@ -241,7 +246,8 @@ static void write_loop(writer *w, int axis)
 {
     char name = "xyz"[axis];
     int copies = copies_along(w, axis);
-    WRITE("FT_EACH(ft_index, %c, a.first[%d], a.last[%d], %d) {\n", name, axis, axis, copies);
+    WRITE("%s(ft_index, %c, a.first[%d], a.last[%d], %d) {\n",
+          w->layout->reduction_count ? "FT_EACH" : "FT_ONCE", name, axis, axis, copies);
     WRITE("    const ft_index %c_0 = %c;\n", name, name);
     for (int copy = 1; copy < copies; copy++)
         WRITE("    const ft_index %c_%d = ft_least(%c + %d, (ft_index)a.last[%d]);\n", name, copy,
@@ -263,6 +269,30 @@ static void write_loop(writer *w, int axis)
     }
 }
 
+static void write_whole_run(writer *w, int index)
+{
+    const ften_array *array = &w->layout->arrays[index];
+    if (!array->is_written) {
+        WRITE("        run_%1$d = *(const ft_run_%1$d *)FT_AT_%1$d(x);\n", index);
+        return;
+    }
+    int copies = w->layout->copies;
+    int lanes = ften_array_run_alignment(array, copies) / (int)ften_dtype_size(w->pass->real);
+    for (int e = 0; e < copies * array->width; e += lanes)
+        WRITE("        FT_PUT_%d(%s, FT_AT_%d(x) + %d, run_%d.values + %d);\n", lanes, real_of(w),
+              index, e, index, e);
+}
+
+static void write_short_run(writer *w, int index)
+{
+    const ften_array *array = &w->layout->arrays[index];
+    for (int e = 0; e < w->layout->copies * array->width; e++)
+        WRITE(array->is_written
+                  ? "        FT_AT_%1$d(x_%2$d)[%3$d] = run_%1$d.values[%4$d];\n"
+                  : "        run_%1$d.values[%4$d] = __ldg(FT_AT_%1$d(x_%2$d) + %3$d);\n",
+              index, e / array->width, e % array->width, e);
+}
+
 /* The last run of a row may be short, and goes element by element. */
 static void write_run_moves(writer *w, bool is_written)
 {
@@ -270,19 +300,11 @@ static void write_run_moves(writer *w, bool is_written)
     WRITE("    if (x + %d <= (ft_index)a.last[0]) {\n", layout->copies - 1);
     for (int i = 0; i < layout->array_count; i++)
         if (layout->arrays[i].is_written == is_written)
-            WRITE(is_written ? "        *(ft_run_%1$d *)FT_AT_%1$d(x) = run_%1$d;\n"
-                             : "        run_%1$d = *(const ft_run_%1$d *)FT_AT_%1$d(x);\n",
-                  i);
+            write_whole_run(w, i);
     WRITE("    } else {\n");
-    for (int i = 0; i < layout->array_count; i++) {
-        int width = layout->arrays[i].width;
-        for (int e = 0; layout->arrays[i].is_written == is_written && e < layout->copies * width;
-             e++)
-            WRITE(is_written
-                      ? "        FT_AT_%1$d(x_%2$d)[%3$d] = run_%1$d.values[%4$d];\n"
-                      : "        run_%1$d.values[%4$d] = __ldg(FT_AT_%1$d(x_%2$d) + %3$d);\n",
-                  i, e / width, e % width, e);
-    }
+    for (int i = 0; i < layout->array_count; i++)
+        if (layout->arrays[i].is_written == is_written)
+            write_short_run(w, i);
     WRITE("    }\n");
 }
 

@@ -130,6 +130,11 @@ FT_INLINE ft_int64 ft_position_of(real index, ft_int64 origin)
     }                                                                                              \
     name;
 
+/* Vector stores are spelled out, because the compiler breaks up a plain one. */
+#define FT_PUT_2(type, to, from) __stwb((type##2 *)(to), make_##type##2((from)[0], (from)[1]))
+#define FT_PUT_4(type, to, from)                                                                   \
+    __stwb((type##4 *)(to), make_##type##4((from)[0], (from)[1], (from)[2], (from)[3]))
+
 #define FT_LOAD(load, copy) FT_LOAD_##load(copy)
 #define FT_UNIFORM(uniform) a.uniforms[uniform]
 #define FT_GATHER(column, given, x, y, z, copy)                                                    \

@@ -18,6 +18,9 @@ target_include_directories(ften_cuda_harness PUBLIC ..)
 target_link_libraries(ften_cuda_harness PUBLIC ften_corpus ften_internal ften_cuda_headers)
 add_dependencies(ften_cuda_harness ften_standin_nvrtc)
 
+set(environment "XDG_CACHE_HOME=${CMAKE_BINARY_DIR}/cache"
+                "LD_LIBRARY_PATH=${CMAKE_BINARY_DIR}/cuda-standin")
+
 # Each test leaves its kernels' source in a fresh folder, for the real NVRTC to build.
 set(sources "${CMAKE_CURRENT_BINARY_DIR}/sources")
 function(ften_add_standin_test name)
@@ -28,8 +31,7 @@ function(ften_add_standin_test name)
                    "${sources}/${name}" $<TARGET_FILE:test_cuda_${name}> ${ARGN})
   set_tests_properties(
     kernels.cuda_${name}
-    PROPERTIES LABELS kernels TIMEOUT 600 FIXTURES_SETUP cuda_${name}
-               ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_BINARY_DIR}/cache;LD_LIBRARY_PATH=${CMAKE_BINARY_DIR}/cuda-standin:$ENV{LD_LIBRARY_PATH}")
+    PROPERTIES LABELS kernels TIMEOUT 600 FIXTURES_SETUP cuda_${name} ENVIRONMENT "${environment}")
 endfunction()
 
 ften_add_standin_test(benchmark 6)
@@ -37,6 +39,15 @@ list(REMOVE_ITEM on_standin benchmark)
 foreach(name IN LISTS on_standin)
   ften_add_standin_test(${name})
 endforeach()
+
+add_custom_target(ften_gpu_check)
+add_dependencies(ften_gpu_check test_cuda_arrays test_cuda_benchmark test_cuda_copies
+                 test_cuda_corpus test_cuda_grids test_cuda_residency test_cuda_slabs)
+
+# This is how gpu-check asks for a GPU.
+add_test(NAME kernels.cuda_standin_is_no_gpu COMMAND test_cuda_benchmark)
+set_tests_properties(kernels.cuda_standin_is_no_gpu PROPERTIES LABELS kernels WILL_FAIL ON
+                                                               ENVIRONMENT "${environment}")
 
 add_executable(test_cuda_nvrtc nvrtc.c)
 target_link_libraries(test_cuda_nvrtc PRIVATE ften_internal ften_cuda_headers)

@@ -39,6 +39,15 @@ static void check_thin_grids(ften_border border)
     }
 }
 
+static void check_more_rows_than_blocks(void)
+{
+    corpus_data *data = corpus_data_create(FTEN_FLOAT32, 2, 2, 70000);
+    ften_program *program = compile("at(a, 0, 0, 1)", data, NULL);
+    check_on_gpu("a tall grid", program, data->piece, 0);
+    ften_program_free(program);
+    corpus_data_free(data);
+}
+
 /* In the far case, positions are beyond 32 bits. */
 static void check_piece_of_a_grid(int64_t distance)
 {
@@ -104,6 +113,7 @@ int main(void)
     check_short_rows(FTEN_FLOAT64);
     for (ften_border border = FTEN_BORDER_EDGE; border <= FTEN_BORDER_ZERO; border++)
         check_thin_grids(border);
+    check_more_rows_than_blocks();
     check_piece_of_a_grid(5);
     check_piece_of_a_grid((int64_t)5 << 30);
     check_hard_reductions();

@@ -90,6 +90,26 @@ static void check_file(const char *path, int architecture, bool is_lean)
     free(source);
 }
 
+static bool refuse(void *context, double fraction)
+{
+    (void)context, (void)fraction;
+    return false;
+}
+
+static void check_failures(int architecture)
+{
+    ften_cubin cubin;
+    ften_error error;
+    ften_progress progress = {0};
+    CHECK(ften_cubin_compile("int i = nowhere;", architecture, DRIVER_VERSION, &progress, &cubin,
+                             &error) == FTEN_DEVICE_FAILED);
+    CHECK(strstr(error.message, "nowhere") && !cubin.code && !cubin.log);
+    progress.options = &(ften_run_options){.progress = refuse};
+    if (nvrtc_symbol("nvrtcSetFlowCallback"))
+        CHECK(ften_cubin_compile("__global__ void f() {}", architecture, DRIVER_VERSION, &progress,
+                                 &cubin, &error) == FTEN_ABORTED);
+}
+
 int main(int count, char **arguments)
 {
     bool is_lean = count > 1 && strcmp(arguments[1], "--lean") == 0;
@@ -107,5 +127,6 @@ int main(int count, char **arguments)
         printf("%s: %zu kernels for sm_%d\n", arguments[i], files.gl_pathc, architecture);
         globfree(&files);
     }
+    check_failures(architecture);
     return failures != 0;
 }

@@ -9,14 +9,41 @@ static struct {
     unsigned x, y, z;
 } threadIdx, blockIdx, blockDim, gridDim;
 
-static void (*standin_check_read)(const void *, unsigned long);
+static const void *(*standin_check_access)(const void *, unsigned long);
 
-#define __ldg(address)                                                                             \
-    ({                                                                                             \
-        __auto_type standin_address = (address);                                                   \
-        standin_check_read(standin_address, sizeof *standin_address);                              \
-        *standin_address;                                                                          \
-    })
+#define __ldg(address) (*(__typeof__(address))standin_check_access(address, sizeof *(address)))
+#define __stwb(address, value) (__ldg(address) = (value))
+
+typedef struct __align__(8)
+{
+    float x, y;
+}
+float2;
+typedef struct __align__(16)
+{
+    float x, y, z, w;
+}
+float4;
+typedef struct __align__(16)
+{
+    double x, y;
+}
+double2;
+#define make_float2(...)                                                                           \
+    (float2)                                                                                       \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }
+#define make_float4(...)                                                                           \
+    (float4)                                                                                       \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }
+#define make_double2(...)                                                                          \
+    (double2)                                                                                      \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }
 
 #define STANDIN_CAST(name, from, to)                                                               \
     static inline to name(from value)                                                              \
@@ -52,9 +79,9 @@ STANDIN_BINARY(fmod) STANDIN_BINARY(pow) STANDIN_BINARY(hypot) STANDIN_BINARY(at
 
 #define STANDIN_KERNEL(name, type)                                                                 \
     static void standin_run_##name(const void *parameter, const unsigned *shape,                   \
-                                   void (*check_read)(const void *, unsigned long))                \
+                                   const void *(*check_access)(const void *, unsigned long))       \
     {                                                                                              \
-        standin_check_read = check_read;                                                           \
+        standin_check_access = check_access;                                                       \
         STANDIN_DOWN(blockIdx.z, gridDim.z = shape[2])                                             \
         STANDIN_DOWN(blockIdx.y, gridDim.y = shape[1])                                             \
         STANDIN_DOWN(blockIdx.x, gridDim.x = shape[0])                                             \

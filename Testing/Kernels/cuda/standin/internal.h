@@ -43,7 +43,7 @@ bool standin_is_pinned_memory(const void *address, size_t bytes);
 typedef struct standin_kernel {
     unsigned long parameter_bytes;
     void (*run)(const void *parameter, const unsigned shape[6],
-                void (*check_read)(const void *, unsigned long));
+                const void *(*check_access)(const void *, unsigned long));
 } standin_kernel;
 
 #endif

@@ -40,7 +40,7 @@ static int64_t last_number;
 
 static void *as_pointer(uint64_t address)
 {
-    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    return (void *)(uintptr_t)address;
 }
 
 static work *enqueue(CUstream stream)
@@ -57,10 +57,11 @@ static work *enqueue(CUstream stream)
     return *link = added;
 }
 
-static void check_read(const void *address, unsigned long bytes)
+static const void *check_access(const void *address, unsigned long bytes)
 {
-    STANDIN_REQUIRE(standin_is_device_memory(address, bytes),
-                    "a kernel reads only within device allocations");
+    STANDIN_REQUIRE(standin_is_device_memory(address, bytes) && (uintptr_t)address % bytes == 0,
+                    "a kernel's accesses are aligned, and within device allocations");
+    return address;
 }
 
 static bool is_known_memory(const void *address, size_t bytes)
@@ -72,7 +73,7 @@ static void run(const work *task)
 {
     standin_expose_memory(task->device, true);
     if (task->kernel) {
-        task->kernel->run(task->parameter, task->shape, check_read);
+        task->kernel->run(task->parameter, task->shape, check_access);
     } else {
         STANDIN_REQUIRE(is_known_memory(task->to, task->bytes) &&
                             is_known_memory(task->from, task->bytes),
