@@ -80,7 +80,7 @@ static double fold(ften_token_kind joiner, double a, double b)
     case FTEN_TOKEN_REMAINDER:
         return fmod(a, b);
     case FTEN_TOKEN_POWER:
-        return a == trunc(a) && fabs(a) <= 100 && b == trunc(b) && b >= 0 && b <= 8 ? pow(a, b)
+        return a == trunc(a) && fabs(a) <= 100 && b == trunc(b) && b >= 0 && b <= 7 ? pow(a, b)
                                                                                     : NAN;
     default:
         return NAN;

@@ -92,13 +92,12 @@ static void lower(void *context)
     if (!l->statements)
         ften_refuse(&l->source, l->place, "the program is empty; write a formula such as mag(U)");
     ften_index_fields(l);
-    const ften_statement *last = l->statements;
-    for (const ften_statement *statement = last; statement; statement = statement->next) {
+    for (const ften_statement *statement = l->statements; statement; statement = statement->next) {
         run_statement(p, statement);
-        last = statement;
+        l->place = statement->place;
     }
     if (!p->assignments)
-        ften_refuse(&l->source, last->place,
+        ften_refuse(&l->source, l->place,
                     "the program has no output; add a line name = value, without let or def");
     ften_lowered *lowered = l->lowered;
     lowered->outputs = KEEP(l, ften_lowered_output, p->outputs.count);

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const int symmetric_slots[3][3] = {{0, 3, 5}, {3, 1, 4}, {5, 4, 2}};
-
 ften_typed *ften_new_value(ften_lowering *l, ften_form form, int64_t rows, int64_t columns)
 {
     int64_t count = form == FTEN_SYMMETRIC ? 6 : rows * columns;
@@ -37,8 +35,11 @@ const ften_typed *ften_number(ften_lowering *l, double number)
 
 static int slot_of(const ften_typed *value, int row, int column)
 {
-    return value->form == FTEN_SYMMETRIC ? symmetric_slots[row][column]
-                                         : row * value->columns + column;
+    if (value->form != FTEN_SYMMETRIC)
+        return row * value->columns + column;
+    if (row == column)
+        return row;
+    return row + column == 1 ? 3 : row + column == 3 ? 4 : 5; /* XY, YZ, XZ */
 }
 
 ften_value ften_entry(const ften_typed *value, int row, int column)

@@ -1,4 +1,5 @@
 /* Programs and their values. scene.c lists the arrays. */
+#include "corpus.h"
 #include "scene.h"
 
 #include <stdio.h>
@@ -167,6 +168,32 @@ static const scene_case component_names[] = {{"a", "(1)"},
                                              {"V[1:]", "- X (2)"},
                                              {"V + U", "X Y Z (3)"}};
 
+static uint64_t signature_with(const ften_field_type *fields)
+{
+    ften_program *program;
+    if (ften_program_compile("field_sum(b * a + U_Y) - field_mean(a, S[2] > b)", fields,
+                             CORPUS_FIELD_COUNT, NULL, &program, NULL) != FTEN_OK)
+        return 0;
+    uint64_t signature = ften_program_reduction_signature(program);
+    ften_program_free(program);
+    return signature;
+}
+
+/* Ranks that list their arrays differently must build the same graph. */
+static void check_field_order(void)
+{
+    corpus_data *data = corpus_data_create(FTEN_FLOAT32, 1, 1, 1);
+    ften_field_type reversed[CORPUS_FIELD_COUNT];
+    for (int i = 0; i < CORPUS_FIELD_COUNT; i++) {
+        reversed[i] = data->types[CORPUS_FIELD_COUNT - 1 - i];
+        reversed[i].dtype = FTEN_INT32;
+    }
+    uint64_t signature = signature_with(data->types);
+    scene_check("the order and types of fields",
+                signature && signature == signature_with(reversed));
+    corpus_data_free(data);
+}
+
 int main(void)
 {
     scene_expect_answers(known_answers, COUNT_OF(known_answers));
@@ -177,5 +204,6 @@ int main(void)
     scene_expect_answers(pasted, COUNT_OF(pasted));
     for (size_t i = 0; i < COUNT_OF(component_names); i++)
         expect_component_names(component_names[i].text, component_names[i].expected);
+    check_field_order();
     return scene_finish();
 }

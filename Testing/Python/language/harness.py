@@ -12,7 +12,9 @@ def evaluate_each(arrays, expressions, engine="interpreter", prefix="", **option
     program = prefix + "".join(f"\nout{i} = {text}" for i, text in enumerate(expressions))
     report = {}
     options.setdefault("shape", (len(next(iter(arrays.values()))),))
-    outputs = ft.evaluate(arrays, program, device="cpu", cpu_engine=engine, report=report, **options)
+    outputs = ft.evaluate(
+        arrays, program, device="cpu", cpu_engine=engine, report=report, **options
+    )
     assert not report["fallback"]
     return {text: outputs[f"out{i}"] for i, text in enumerate(expressions)}
 

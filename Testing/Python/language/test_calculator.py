@@ -18,7 +18,8 @@ a^0 ; a % b ; -a % 0.3 ; a % -0.3 ; 2 * a % b ; {a + b} * 2 ; a /* note */ + 1
 1e3 * a ; 1E-3 * a ; 1.e2 + a ; .5 * a ; 5. * a ; 2.5e+1 - a ; 42
 a < b ; a <= b ; a > b ; a >= b ; n == 2 ; n != 2 ; n <> 2 ; (n = 2) ; 2 = n ; a < b < p
 n == 2 < p ; a + 1 > b * 2 ; n & a ; n | (a > 0) ; n | a > 0 & b > 0 ; a > 0 & b > 0 | n ; not(n)
-(a)and(n) ; (n)or(a > 0) ; true + a ; false * a ; if(a > b, a, b) ; if(n, 1 / p, 2) ; if(a > 0, U, V) ; a > b ? 1 : 2
+(a)and(n) ; (n)or(a > 0) ; true + a ; false * a
+if(a > b, a, b) ; if(n, 1 / p, 2) ; if(a > 0, U, V) ; a > b ? 1 : 2
 a > 0 ? b : n ? 2 : 3 ; n - 1 ? a : b ; a > b ? U : V
 abs(a) ; sign(a) ; sgn(n - 2) ; ceil(a) ; floor(a) ; round(a) ; round(n / 2) ; round(-n / 2)
 roundn(a, 2) ; roundn(a, 2.7) ; roundn(100 * a, -1) ; roundn(a, n) ; roundn(a, 20) ; trunc(a)

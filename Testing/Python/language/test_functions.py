@@ -12,7 +12,15 @@ MATRICES_2X2 = "let P = G[0:2, 0:2]; let Q = H[1:3, 0:2]; let w = V[0:2]"
 
 def special_values(precision):
     limits = np.finfo(precision)
-    sizes = [0, limits.smallest_subnormal, limits.tiny, 1e-20, limits.eps, 0.5 - limits.eps / 4, 0.5]
+    sizes = [
+        0,
+        limits.smallest_subnormal,
+        limits.tiny,
+        1e-20,
+        limits.eps,
+        0.5 - limits.eps / 4,
+        0.5,
+    ]
     sizes += [1, 1 + limits.eps, 2, 2.5, 3, np.pi, 9, 26, 87, 88.5, 89.2, 103, 709.5, 710.2, 740]
     sizes += [2**23 + 1, 1e10, 2**52 + 1, 1e20, 1e30, limits.max, np.inf]
     return np.array([np.nan, *sizes, *(-size for size in sizes)], precision)

@@ -20,7 +20,9 @@ ANSWERS = re.findall(r"^\| `([^`]+)` \| (-?[\d.]+(?:, -?[\d.]+)*) \|$", PAGES, r
 def test_the_reference_lists_every_word_as_the_catalogue_does():
     words = catalogue.words()
     assert len(words) > 100
-    rows = [f"| `{word.signature}` | {word.summary} |" for word in words if word.group != "Keywords"]
+    rows = [
+        f"| `{word.signature}` | {word.summary} |" for word in words if word.group != "Keywords"
+    ]
     assert [row for row in rows if row not in REFERENCE.replace("\\", "")] == []
 
 

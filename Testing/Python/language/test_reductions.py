@@ -18,7 +18,9 @@ def test_reductions_skip_nan_and_masked_samples(precision, engine, rng):
     for size in [1, 7, 8, 9, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025, 70001]:
         u = rng.uniform(1, 2, (size, 2)).astype(precision)
         u[1:][rng.random((size - 1, 2)) < 0.2] = np.nan
-        mask = np.append(1, rng.choice([0, -0.0, np.nan, 1, -2, np.inf], size - 1)).astype(precision)
+        mask = np.append(1, rng.choice([0, -0.0, np.nan, 1, -2, np.inf], size - 1)).astype(
+            precision
+        )
         kept = u[(mask != 0) & ~np.isnan(mask)]
         expected = {}
         for name, reduce in REDUCTIONS.items():
@@ -34,7 +36,9 @@ def test_reductions_skip_nan_and_masked_samples(precision, engine, rng):
 )
 def test_no_samples(values, arguments, precision):
     expected = {f"{name}({arguments})": np.nan for name in REDUCTIONS}
-    expected.update({f"{name}({arguments})": 0 for name in ["field_sum", "field_count", "integrate"]})
+    expected.update(
+        {f"{name}({arguments})": 0 for name in ["field_sum", "field_count", "integrate"]}
+    )
     arrays = {"a": np.array(values, precision)}
     for text, got in evaluate_each(arrays, expected).items():
         assert_close(got, expected[text], 0, text)

@@ -148,9 +148,7 @@ def test_compiled_stencils(table, borders, shape, real, engine, rng):
 def test_positions_that_are_not_finite_or_far_away(border, precision):
     f = np.arange(1, 8, dtype=precision)
     position = np.array([np.nan, np.inf, -np.inf, 2.0**40, -(2.0**40), 1e30, -1e30], precision)
-    (got,) = evaluate_each(
-        {"f": f, "i": position}, ["read(f, i)"],  border=border
-    ).values()
+    (got,) = evaluate_each({"f": f, "i": position}, ["read(f, i)"], border=border).values()
     whole = [int(i) for i in position[3:].clip(-(2.0**62), 2.0**62)]
     far = {
         "edge": [7, 1, 7, 1],
