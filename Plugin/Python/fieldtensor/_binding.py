@@ -58,8 +58,9 @@ def choose_and_compile(
         if not chosen or own & program.names_read:
             chosen = samples, program
     if not chosen:
-        # The attempt that came furthest had the right arrays.
-        raise max(errors, key=lambda error: (not error.line, error.line, error.column))
+        # The attempt that found its names, or else the most of them, had the right arrays.
+        of_other_causes = [error for error in errors if not error._is_unknown_name]
+        raise max(of_other_causes[:1] or errors, key=lambda error: (error.line, error.column))
     samples, program = chosen
     if isinstance(samples, DictSamples):
         _check_nothing_stands_in(text, samples.fields, options)

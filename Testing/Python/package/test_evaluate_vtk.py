@@ -106,6 +106,9 @@ def test_the_association_follows_the_arrays():
     assert "Result" in names(ft.evaluate(image, "c", field_data={"c": 0}), "cell")
     with pytest.raises(ft.Error, match="is (cell|point) data"):
         ft.evaluate(image, "p + c")
+    for program in ("max(p)", "max(c)"):
+        with pytest.raises(ft.Error, match="field_max"):
+            ft.evaluate(image, program)
     with pytest.raises(ft.Error, match="nowhere"):
         ft.evaluate(image, "c + nowhere")
 

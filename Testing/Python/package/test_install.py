@@ -55,7 +55,8 @@ def python(tmp_path_factory):
     run(*git, "commit", "--no-gpg-sign", "-m", "Sources")
     run(sys.executable, "-m", "venv", interpreter.parents[1])
     pip = (interpreter, "-m", "pip")
-    run(*pip, "wheel", "--no-deps", "--wheel-dir", root, f"git+{checkout.as_uri()}")
+    quickly = "--config-settings=cmake.define.CMAKE_C_FLAGS_RELEASE=-O0"
+    run(*pip, "wheel", quickly, "--no-deps", "--wheel-dir", root, f"git+{checkout.as_uri()}")
     shutil.rmtree(checkout)
     (wheel,) = root.glob("fieldtensor-*-abi3-*.whl")
     run(*pip, "install", "--no-compile", wheel, "pyvista", "pytest", "hypothesis")
