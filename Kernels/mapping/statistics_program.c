@@ -13,7 +13,6 @@ enum {
 /* One run over some channels, which have placeholder names: no user's text is compiled. */
 typedef struct batch {
     char text[BATCH * 160];
-    char names[BATCH][8];
     ften_field_type types[BATCH];
     ften_view views[BATCH];
     ften_field fields[BATCH];
@@ -23,11 +22,11 @@ typedef struct batch {
 
 static void describe(batch *run, int count)
 {
+    static const char names[BATCH][3] = {"c0", "c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8"};
     static const char *const measures[MEASURES] = {"count", "mean", "std", "min", "max"};
     size_t length = 0;
     for (int index = 0; index < count; index++) {
-        char *name = run->names[index];
-        (void)snprintf(name, sizeof run->names[index], "c%c", '0' + index);
+        const char *name = names[index];
         run->types[index] =
             (ften_field_type){.name = name, .dtype = run->views[index].dtype, .components = 1};
         run->fields[index] = (ften_field){.components = &run->views[index]};

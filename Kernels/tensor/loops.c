@@ -10,8 +10,6 @@
 #define INDEPENDENT _Pragma("omp simd")
 #define UNROLLED _Pragma("GCC unroll 4")
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-
 #define UNZIP_AND_ZIP(bits, ways)                                                                  \
     static void unzip##bits##_##ways(const void *restrict tuples, char *restrict planes,           \
                                      size_t plane_step, int count)                                 \
@@ -70,9 +68,9 @@ static int64_t clamp(int64_t value, int64_t low, int64_t high)
     CONVERT(name##_to_int64, name##_t, int64_t, x)                                                 \
     CONVERT(name##_from_int64, int64_t, name##_t, clamp(x, low, high))
 
-// NOLINTBEGIN(bugprone-signed-char-misuse,cert-str34-c): int8 holds numbers
+// NOLINTBEGIN(bugprone-signed-char-misuse): int8 holds numbers
 NARROW_INTEGER(int8, INT8_MIN, INT8_MAX)
-// NOLINTEND(bugprone-signed-char-misuse,cert-str34-c)
+// NOLINTEND(bugprone-signed-char-misuse)
 NARROW_INTEGER(uint8, 0, UINT8_MAX)
 NARROW_INTEGER(int16, INT16_MIN, INT16_MAX)
 NARROW_INTEGER(uint16, 0, UINT16_MAX)
@@ -107,7 +105,7 @@ enum {
 static inline uintptr_t fetch(uintptr_t ahead, size_t bytes)
 {
     for (size_t done = 0; done < bytes; done += CACHE_LINE_BYTES)
-        __builtin_prefetch((const void *)(ahead + done)); // NOLINT(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)(ahead + done));
     return ahead + bytes;
 }
 
@@ -210,8 +208,6 @@ static inline void widen(ften_sums *sums, double min, double max)
 
 SUM(float)
 SUM(double)
-
-// NOLINTEND(bugprone-macro-parentheses)
 
 #define BY_WAYS(loop) [2] = loop##_2, [3] = loop##_3, [4] = loop##_4
 #define BY_DIRECTION(types) cast_##types, forward_##types, inverse_##types

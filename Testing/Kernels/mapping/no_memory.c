@@ -7,7 +7,6 @@
 
 static int allocations_until_failure = -1;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 #define WRAP(type, name, parameters, arguments, failure)                                           \
     type __real_##name parameters;                                                                 \
     type __wrap_##name parameters                                                                  \
@@ -19,7 +18,6 @@ WRAP(void *, malloc, (size_t size), (size), NULL)
 WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
 WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
 WRAP(int, posix_memalign, (void **data, size_t step, size_t size), (data, step, size), ENOMEM)
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 
 static const char path[] = "no_memory.npy";
 

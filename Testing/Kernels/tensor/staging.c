@@ -10,7 +10,6 @@ static int calls_until_failure = -1;
 
 static void *flip(int device, const void *address)
 {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return (void *)((uintptr_t)address ^ (uintptr_t)(device + 1) << 52);
 }
 
@@ -20,7 +19,6 @@ static ften_status maybe_fail(ften_error *failure)
                                       : FTEN_OK;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
 ften_status __wrap_ften_cuda_allocate(int device, int64_t bytes, void **data, ften_error *failure)
 {
     FTEN_TRY(maybe_fail(failure));
@@ -63,7 +61,6 @@ ften_status __wrap_ften_cuda_copy(int device, const ften_copy *copy, ften_error 
     }
     return FTEN_OK;
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 /* Place 0 is the CPU, and the others are GPUs. */
 static ften_view placed(ften_view view, int place)
