@@ -67,7 +67,7 @@ static advice fitting_values(const ften_shape *shape)
     advice fitting = {"an image has at most the five axes N, C, Z, Y and X"};
     size_t length = 0;
     for (int rank = shape->rank; rank >= shape->rank - leading_ones(shape); rank--)
-        if (rank <= FTEN_AXIS_COUNT)
+        if (rank > 0 && rank <= FTEN_AXIS_COUNT)
             length +=
                 (size_t)snprintf(fitting.text + length, sizeof fitting.text - length, "%s%s",
                                  length ? ", " : "Axes values that fit include ", usual[rank]);

@@ -130,8 +130,8 @@ static ften_status make_lane(const plan *planned, int index, bool is_output, fte
     const ften_view *part = &field[index % planned->parts];
     lane->source = is_output ? tensor : *part;
     lane->destination = is_output ? *part : tensor;
-    lane->affine =
-        planned->affine_count ? planned->affines[index % planned->affine_count] : FTEN_IDENTITY;
+    bool has_affine = planned->affines && planned->affine_count > 0;
+    lane->affine = has_affine ? planned->affines[index % planned->affine_count] : FTEN_IDENTITY;
     return FTEN_OK;
 }
 

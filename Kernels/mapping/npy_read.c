@@ -111,7 +111,7 @@ ften_status ften_npy_read(const char *path, const int64_t *first, const ften_vie
 ften_status ften_npy_describe_image(const char *path, const char *axes, ften_npy_image *image,
                                     ften_error *error)
 {
-    ften_npy_image found;
+    ften_npy_image found = {0};
     FTEN_TRY(ften_npy_read_header(path, &found.header, error));
     const ften_shape *shape = &found.header.shape;
     FTEN_TRY(

@@ -43,11 +43,12 @@ static void convert_as_reals(const ften_loops *loops, const ften_lane *lane,
     loops->affine[from_type != FTEN_FLOAT32][to_type != FTEN_FLOAT32][direction](
         load ? loaded.reals : from, store ? result.reals : to, count, &lane->affine,
         load ? (uintptr_t)loaded.reals : ahead);
+    if (!store)
+        return;
     if (to_type == FTEN_BOOL && direction != FTEN_CAST)
         for (int i = 0; i < count; i++)
             result.reals[i] = rint(result.reals[i]);
-    if (store)
-        store(result.reals, to, count);
+    store(result.reals, to, count);
 }
 
 static void convert(copy_job *job, const ften_lane *lane, const void *from, void *to, int count,

@@ -83,7 +83,8 @@ FTEN_API ften_status ften_npy_writer_create(const char *path, const char *axes,
                                             const int64_t sizes[FTEN_AXIS_COUNT], ften_dtype dtype,
                                             ften_npy_writer **writer, ften_error *error);
 
-/* Writes the next time step. Each channel has rank 1 (x fastest) or rank 3 (z, y, x). */
+/* Writes the next time step. Each channel has rank 1 (x fastest) or rank 3 (z, y, x), and is
+ * converted to the file's type as tensor.h says, which may round it. */
 FTEN_API ften_status ften_npy_writer_append(ften_npy_writer *writer, const ften_view *channels,
                                             int count, ften_error *error);
 

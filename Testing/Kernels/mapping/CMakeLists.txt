@@ -10,6 +10,14 @@ if(CMOCKA_LIBRARY)
   endforeach()
 endif()
 
+if(CMOCKA_LIBRARY AND TARGET ften_standin_nvrtc)
+  ften_add_test(mapping_on_standin on_standin.c ../tensor/fixture.c)
+  target_link_libraries(test_mapping_on_standin PRIVATE "${CMOCKA_LIBRARY}")
+  add_dependencies(test_mapping_on_standin ften_standin_nvrtc)
+  set_property(TEST kernels.mapping_on_standin APPEND
+               PROPERTY ENVIRONMENT "LD_LIBRARY_PATH=${CMAKE_BINARY_DIR}/cuda-standin")
+endif()
+
 # The example of docs/c-api.md, built as a user builds it: against the shared library.
 add_executable(example_tour ../../../docs/examples/tour.c)
 target_link_libraries(example_tour PRIVATE FieldTensor::fieldtensor)

@@ -76,9 +76,9 @@ TEST(split_undoes_stack)
             affines[c] = (ften_affine){0.25 * (1 + c % 4), 0, c % 3};
 
         int axis = random_below(4);
-        int64_t extents[4];
-        for (int place = 0; place < 4; place++)
-            extents[place] = place == axis ? count : zyx[place - (place > axis)];
+        int64_t extents[] = {count, count, count, count};
+        for (int place = 0; place < 3; place++)
+            extents[place + (place >= axis)] = zyx[place];
         ften_view tensor = trial % 3 ? view_of(NULL, FTEN_FLOAT32, 4, extents)
                                      : scattered_view(FTEN_FLOAT64, 4, extents);
         assert_ok(ften_channels_stack(channels, count, affines, &tensor, axis, NULL, NULL, &error));
