@@ -1,5 +1,9 @@
 set(classes
     vtkFieldTensorFilter
+    vtkNumPyTensorReader
+    vtkNumPyTensorWriter
+    vtkSplitChannels
+    vtkStackChannels
     vtkTensorCalculator)
 
 # What the filters share. None of it is wrapped or installed.
@@ -8,6 +12,7 @@ set(helpers
     Binding
     Blocks
     Calculation
+    ChannelRecord
     Crop
     Execution
     Halo
@@ -15,12 +20,18 @@ set(helpers
     Ownership
     Programs
     Report
+    Selection
+    Sidecar
+    Splitting
+    StoredJSON
     Task
-    Team)
+    Team
+    TensorSeries
+    WholeImage)
 
 list(TRANSFORM helpers APPEND .cxx OUTPUT_VARIABLE helper_sources)
 list(TRANSFORM helpers APPEND .h OUTPUT_VARIABLE helper_headers)
 vtk_module_add_module(FieldTensor::Filters CLASSES ${classes} SOURCES ${helper_sources}
-                      PRIVATE_HEADERS ${helper_headers} Box.h Failure.h)
+                      PRIVATE_HEADERS ${helper_headers} Box.h Failure.h Messages.h)
 vtk_module_link(FieldTensor::Filters PRIVATE FieldTensor::fieldtensor)
 vtk_module_compile_options(FieldTensor::Filters PRIVATE ${FIELDTENSOR_CXX_WARNINGS})

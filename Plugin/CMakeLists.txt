@@ -1,5 +1,9 @@
 # One XML file per proxy. In it, @Name@ stands for the text of XML/Fragments/Name.xml.
 set(proxies
+    NumPyTensorReader
+    NumPyTensorWriter
+    SplitChannels
+    StackChannels
     TensorCalculator)
 
 file(GLOB fragments CONFIGURE_DEPENDS "XML/Fragments/*.xml")
