@@ -72,6 +72,7 @@ static const scene_case halos[] = {
     {"div(grad(a))", "2 2 2"},
     {"at(at(a, -2), 1, 0, 3)", "3 0 3"},
     {"let n = 2^2 - 1; def f(x, k) = at(x, 0, -k); f(f(a, n), floor(n / 2))", "0 4 0"},
+    {"at(a, 7 % 4, 6 / 2 * 1 + 1)", "3 4 0"},
     {"let g = grad(a); ddx(g_X)", "2 2 2"},
     {"def f(v) = at(v_Y, 1); f(at(U, 1))", "2 0 0"},
     {"a = ddx(a); a = ddx(a)", "2 2 2"},
@@ -119,6 +120,7 @@ int main(void)
     expect_halo("at(a, 1, 0, 2)", periodic, "-1 0 2");
     int64_t halo[3];
     scene_check("a halo needs no arrays", ften_text_halo("f(q) + r", NULL, halo, NULL) == FTEN_OK);
+    scene_check("a halo needs a text", ften_text_halo(NULL, NULL, halo, NULL) == FTEN_BAD_ARGUMENT);
     scene_check("a halo needs syntax", ften_text_halo("a +", NULL, halo, NULL) == FTEN_BAD_PROGRAM);
     return scene_finish();
 }

@@ -32,6 +32,8 @@ static const fault syntax[] = {
      "an operator is missing between \"my\" and \"vec\"; write * to multiply, or put double quotes "
      "around what is one name"},
     {"2(a)", 1, 2, "an operator is missing between \"2\" and \"(\"; write * to multiply"},
+    {"2 \"a-b\"", 1, 3, "an operator is missing between \"2\" and \"a-b\"; write * to multiply"},
+    {"\300\201", 1, 1, "byte 0xC0 is not UTF-8; save the program as UTF-8"},
     {"not a", 1, 1, "\"not\" is a function; write not(x) or !x"},
     {"var x := 1", 1, 1, "write let name = value instead of var"},
     {"a xor b", 1, 3, "there is no operator \"xor\"; write !a != !b"},
@@ -171,6 +173,7 @@ static const fault meaning[] = {
      "there is no function \"a\"; write * to multiply by the value of that name, or [ ] for a "
      "component"},
     {"_scale_of(U)", 1, 1, "there is no function \"_scale_of\""},
+    {"hollow", 1, 1, "\"hollow\" holds no numbers"},
     {"wave", 1, 1,
      "\"wave\" holds complex numbers; give its real and imaginary parts as real arrays"}};
 
@@ -185,6 +188,9 @@ static const fault unknown_names[] = {
     {"sin", 1, 1, "there is no array \"sin\"; write sin(x) for the function"},
     {"U_W", 1, 1, "there is no array \"U_W\"; U is a vector of 3, with components U[0] to U[2]"},
     {"T_5", 1, 1, "there is no array \"T_5\"; T is a vector of 5, with components T[0] to T[4]"},
+    {"U_01", 1, 1, "there is no array \"U_01\"; U is a vector of 3, with components U[0] to U[2]"},
+    {"gain_0", 1, 1, "there is no array \"gain_0\"; did you mean gain?"},
+    {"let speed = 1; sped", 1, 16, "there is no array \"sped\"; did you mean speed?"},
     {"U_Magnitude", 1, 1, "there is no array \"U_Magnitude\"; write mag(U)"},
     {"x = y\ny = 1", 1, 5,
      "there is no array \"y\"; it is defined further down, so move that statement up"},

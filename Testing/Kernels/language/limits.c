@@ -51,6 +51,8 @@ static const repetition refused[] = {
      too_many_steps},
     {"def f(x) = x + 1\n", "def g(x) = f(f(x))\ndef f(x) = g(g(x))\n", "f(a)", "", 20,
      too_many_steps},
+    {"", "let a = {3 * a, a + 1}\n", "a^7 + a^9 + sin(a)^15", "", 16,
+     "the program is too large: it has more than 1000000 operations"},
     {"", "let a = {a, a}\n", "a", "", 17, "a value has at most 65536 components, not 131072"},
     {"", "let a = {a, a}\n", "let M = reshape(a, 256, 256); M @ M", "", 16, too_many_steps}};
 

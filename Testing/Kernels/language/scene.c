@@ -42,6 +42,7 @@ static struct {
     {{.name = "wind", .components = 3, .role = FTEN_FIELD_UNIFORM}, {4, 5, 6}},
     {{.name = "a", .components = 1, .role = FTEN_FIELD_UNIFORM}, {99}},
     {{.name = "U_Y", .components = 1, .role = FTEN_FIELD_UNIFORM}, {99}},
+    {{.name = "hollow"}, {0}},
     {{.name = "wave", .components = 1, .dtype = FTEN_COMPLEX64}, {0}}};
 
 static int checks;
