@@ -95,7 +95,6 @@ DIFFERENT = {
     "root(U, 2)": "root(U_X, 2)",
     "inrange(0, U, 1)": "inrange(0, U_X, 1)",
     "a / 0 > 1": "nan > 1",
-    "sign(sqrt(a))": "1",
     "trunc(1e30 * p)": "-2^63",
     "sign(U)": "sign(U_X)",
     "sgn(sqrt(a))": "a > 0",
