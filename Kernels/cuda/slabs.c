@@ -44,7 +44,7 @@ ften_window ften_window_for(const ften_layout *layout, const ften_array *array,
         bool wraps = layout->job->borders[axis] == FTEN_BORDER_PERIODIC &&
                      length == ften_length(&layout->whole, axis);
         window.first[axis] =
-            wraps ? (first + length) % length : ften_clamp(first, 0, length - wanted);
+            wraps ? first + (first < 0 ? length : 0) : ften_clamp(first, 0, length - wanted);
         window.lengths[axis] = wanted;
     }
     return window;
