@@ -109,11 +109,11 @@ static PyObject *take_capsule(PyObject *Py_UNUSED(module), PyObject *capsule)
         return refuse("it gave no fresh DLPack capsule");
     const char *name = is_versioned ? versioned_name : legacy_name;
     void *managed = PyCapsule_GetPointer(capsule, name);
-    const dlpack_versioned *versioned = is_versioned ? managed : NULL;
-    if (versioned && versioned->major != DLPACK_ABI_MAJOR)
+    const dlpack_versioned *versioned = managed;
+    const dlpack_legacy *legacy = managed;
+    if (is_versioned && versioned->major != DLPACK_ABI_MAJOR)
         return refuse("its major version of DLPack is not 1");
-    const dlpack_tensor *tensor =
-        versioned ? &versioned->tensor : &((dlpack_legacy *)managed)->tensor;
+    const dlpack_tensor *tensor = is_versioned ? &versioned->tensor : &legacy->tensor;
 
     /* This capsule is never handed on, so it keeps its name and deletes the tensor. */
     PyObject *owner = PyCapsule_New(managed, name, delete_unless_taken);
@@ -121,11 +121,11 @@ static PyObject *take_capsule(PyObject *Py_UNUSED(module), PyObject *capsule)
         return NULL;
     (void)PyCapsule_SetName(capsule, is_versioned ? used_versioned_name : used_legacy_name);
     return Py_BuildValue(
-        "K(ii)(iii)NNNN", (unsigned long long)((uintptr_t)tensor->data + tensor->byte_offset),
+        "N(ii)(iii)NNNN", PyLong_FromSize_t((uintptr_t)tensor->data + tensor->byte_offset),
         tensor->device_type, tensor->device_index, tensor->type_code, tensor->type_bits,
         tensor->type_lanes, build_integers(tensor->extents, tensor->rank),
         build_integers(tensor->strides, tensor->strides ? tensor->rank : 0),
-        PyBool_FromLong(versioned && (versioned->flags & DLPACK_READ_ONLY)), owner);
+        PyBool_FromLong(is_versioned && (versioned->flags & DLPACK_READ_ONLY)), owner);
 }
 
 PyMethodDef dlpack_functions[] = {

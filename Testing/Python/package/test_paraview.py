@@ -1,9 +1,11 @@
 """The package inside ParaView: report, and the Programmable Filter."""
 
+from unittest.mock import Mock
+
 import fieldtensor as ft
 import numpy as np
 import pytest
-from datasets import values
+from datasets import numbered_image, values
 from doc_examples import examples
 from numpy.testing import assert_allclose
 
@@ -57,3 +59,15 @@ def test_the_documented_model_in_the_programmable_filter(flow):
     for name in ("p", "U"):
         field, smooth = (np.reshape(values(out, n), (4, 5, 6, -1)) for n in (name, name + "_pred"))
         assert_allclose(smooth[1, 2, 3], field[0:3, 1:4, 2:5].mean(axis=(0, 1, 2)), atol=1e-3)
+
+
+def test_reducing_over_one_of_several_ranks_warns(monkeypatch):
+    from vtkmodules import vtkParallelCore
+
+    controller = Mock()
+    controller.GetGlobalController().GetNumberOfProcesses.return_value = 2
+    monkeypatch.setattr(vtkParallelCore, "vtkMultiProcessController", controller)
+    with pytest.warns(ft.ProgramWarning, match="this rank only"):
+        ft.evaluate(numbered_image(), "field_max(f)")
+    with pytest.warns(ft.ProgramWarning, match="this rank only"):
+        ft.to_tensor(numbered_image(), "f", normalize="minmax")

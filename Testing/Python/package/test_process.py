@@ -46,11 +46,12 @@ def test_calls_keep_no_references_and_no_objects():
 
     tracemalloc.start()
     try:
-        (counts, size), (later_counts, later_size) = state_after(10), state_after(50)
+        counts, sizes = zip(*(state_after(15) for _ in range(5)))
     finally:
         tracemalloc.stop()
-    assert later_counts == counts
-    assert later_size - size < 50 * 24  # less than one small object a round
+    assert counts[-1] == counts[0]
+    # Python's own caches grow now and then. A leak of one small object a round shows every time.
+    assert min(np.diff(sizes)) < 15 * 16
 
 
 def test_results_are_freed():
