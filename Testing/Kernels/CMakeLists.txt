@@ -25,6 +25,12 @@ function(ften_add_cmocka_test name)
   endif()
 endfunction()
 
+add_library(ften_failing_allocator OBJECT failing_allocator.c)
+target_link_libraries(ften_failing_allocator PRIVATE ften_settings)
+foreach(call malloc calloc realloc posix_memalign)
+  target_link_options(ften_failing_allocator INTERFACE LINKER:--wrap=${call})
+endforeach()
+
 file(GLOB folders CONFIGURE_DEPENDS "*/CMakeLists.txt")
 foreach(folder IN LISTS folders)
   get_filename_component(folder "${folder}" DIRECTORY)

@@ -11,7 +11,7 @@ from numba import prange
 VERSION = numba.__version__
 JOBS = set(BY_NAME)
 
-inline = numba.njit(inline="always", fastmath=True, error_model="numpy")
+inline = numba.njit(forceinline=True, fastmath=True, error_model="numpy")
 parallel = numba.njit(parallel=True, fastmath=True, error_model="numpy")
 
 
@@ -116,21 +116,24 @@ def _gradient_loop(real, finish):
             slopes(u, k, j, i, around, weights, 2),
         )
 
+    @inline
+    def plane(u, k, first, second, third):
+        nz, ny, nx = u.shape[0], u.shape[1], u.shape[2] // 3
+        k0, k1 = max(k - 1, 0), min(k + 1, nz - 1)
+        for j in range(ny):
+            j0, j1 = max(j - 1, 0), min(j + 1, ny - 1)
+            wy, wz = real(1 / (hy * (j1 - j0))), real(1 / (hz * (k1 - k0)))
+            for i in range(nx - 2):
+                g = gradient(u, k, j, i + 1, (k0, k1, j0, j1, i, i + 2), (real(0.5 / hx), wy, wz))
+                finish(g, k, j, i + 1, first, second, third)
+            for i, i0 in ((0, 0), (nx - 1, nx - 2)):
+                g = gradient(u, k, j, i, (k0, k1, j0, j1, i0, i0 + 1), (real(1 / hx), wy, wz))
+                finish(g, k, j, i, first, second, third)
+
     @parallel
     def loop(u, first, second, third):
-        nz, ny, nx = u.shape[0], u.shape[1], u.shape[2] // 3
-        for plane in prange(nz):
-            k = np.int64(plane)
-            k0, k1 = max(k - 1, 0), min(k + 1, nz - 1)
-            for j in range(ny):
-                j0, j1 = max(j - 1, 0), min(j + 1, ny - 1)
-                wy, wz = real(1 / (hy * (j1 - j0))), real(1 / (hz * (k1 - k0)))
-                for i in range(nx - 2):
-                    g = gradient(u, k, j, i + 1, (k0, k1, j0, j1, i, i + 2), (real(0.5 / hx), wy, wz))
-                    finish(g, k, j, i + 1, first, second, third)
-                for i, i0 in ((0, 0), (nx - 1, nx - 2)):
-                    g = gradient(u, k, j, i, (k0, k1, j0, j1, i0, i0 + 1), (real(1 / hx), wy, wz))
-                    finish(g, k, j, i, first, second, third)
+        for k in prange(u.shape[0]):
+            plane(u, np.int64(k), first, second, third)
 
     return lambda u, *outs: loop(u, *(outs * 3)[:3])
 

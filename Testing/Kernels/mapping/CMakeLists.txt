@@ -5,9 +5,7 @@ endforeach()
 if(CMOCKA_LIBRARY)
   target_compile_definitions(test_mapping_npy_published
                              PRIVATE REAL_DATA="${FIELDTENSOR_REAL_DATA}")
-  foreach(call malloc calloc realloc posix_memalign)
-    target_link_options(test_mapping_no_memory PRIVATE LINKER:--wrap=${call})
-  endforeach()
+  target_link_libraries(test_mapping_no_memory PRIVATE ften_failing_allocator)
 endif()
 
 if(CMOCKA_LIBRARY AND TARGET ften_standin_nvrtc)

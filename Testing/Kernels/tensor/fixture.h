@@ -2,18 +2,14 @@
 #ifndef FTEN_TESTING_FIXTURE_H
 #define FTEN_TESTING_FIXTURE_H
 
+#include "cmocka_all.h"
 #include "fieldtensor/fieldtensor.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <cmocka.h>
-
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-#define TEST(name) static void name(__attribute__((unused)) void **state)
 #define HOST ((ften_device){FTEN_CPU, 0})
 #define EXTENTS(...) COUNT(((int64_t[]){__VA_ARGS__})), ((const int64_t[]){__VA_ARGS__})
 
