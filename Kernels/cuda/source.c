@@ -101,18 +101,35 @@ static void write_positions(writer *w, const ften_tap taps[3], int copy)
     }
 }
 
-static void write_element(writer *w, ften_member member, const ften_tap taps[3], int copy)
+/* `address` is the number of the load that names it, or -1 for the sample's own. */
+static void write_element(writer *w, ften_member member, int address)
 {
     const ften_array *array = &w->layout->arrays[member.array];
-    if (w->layout->moves_runs && copy < 0) {
+    if (w->layout->moves_runs)
         WRITE("run_%d.values[c * %d + %d]", member.array, array->width, member.offset);
-    } else if (w->layout->moves_runs) {
-        WRITE("run_%d.values[%d]", member.array, copy * array->width + member.offset);
-    } else {
-        WRITE("%sFT_AT_%d(", array->is_written ? "*(" : "__ldg(", member.array);
-        write_positions(w, taps, copy);
-        WRITE(") + %d)", member.offset);
-    }
+    else
+        WRITE("%s(%s_%d_##c + %d)", array->is_written ? "*" : "__ldg", address < 0 ? "own" : "near",
+              address < 0 ? member.array : address, member.offset);
+}
+
+static bool is_same_tap(ften_tap a, ften_tap b)
+{
+    return a.offset == b.offset && a.inward == b.inward;
+}
+
+/* The first load of the same array and taps. Sharing its address keeps a wide array's kernel quick
+ * to compile. */
+static int address_of(const writer *w, int number)
+{
+    const ften_load *load = &w->pass->loads[number], *first = w->pass->loads;
+    const ften_member *columns = w->layout->columns;
+    while (first->kind != FTEN_LOAD_COLUMN ||
+           columns[first->column].array != columns[load->column].array ||
+           !is_same_tap(first->taps[0], load->taps[0]) ||
+           !is_same_tap(first->taps[1], load->taps[1]) ||
+           !is_same_tap(first->taps[2], load->taps[2]))
+        first++;
+    return (int)(first - w->pass->loads);
 }
 
 static void write_prelude(writer *w)
@@ -160,7 +177,7 @@ static void write_loads(writer *w)
         if (load->kind == FTEN_LOAD_COLUMN) {
             ften_member member = w->layout->columns[load->column];
             WRITE("%s(", conversion_of(w, member.array));
-            write_element(w, member, load->taps, -1);
+            write_element(w, member, address_of(w, i));
         } else {
             WRITE("FT_TABLE(%d, %d, ", table++, load->axis);
             write_position(w, load->axis, no_taps[0], -1);
@@ -171,6 +188,11 @@ static void write_loads(writer *w)
 
 static void write_stores(writer *w)
 {
+    if (w->layout->skip_array >= 0) {
+        WRITE("#define FT_SKIP(c) ");
+        write_element(w, (ften_member){w->layout->skip_array, 0}, -1);
+        WRITE("\n");
+    }
     for (int i = 0; i < w->pass->store_count; i++) {
         const ften_store *store = &w->pass->stores[i];
         WRITE("#define FT_STORE_%d(value, c) ", i);
@@ -179,7 +201,7 @@ static void write_stores(writer *w)
                   tally_functions[store->reduction], i);
         } else {
             WRITE("(");
-            write_element(w, w->layout->targets[i], no_taps, -1);
+            write_element(w, w->layout->targets[i], -1);
             WRITE(" = (value))\n");
         }
     }
@@ -235,8 +257,7 @@ static bool is_first_with_its_tap(const ften_pass *pass, int load, int axis)
     if (pass->loads[load].kind != FTEN_LOAD_COLUMN || (!tap.offset && !tap.inward))
         return false;
     for (const ften_load *earlier = &pass->loads[load]; earlier-- != pass->loads;)
-        if (earlier->kind == FTEN_LOAD_COLUMN && earlier->taps[axis].offset == tap.offset &&
-            earlier->taps[axis].inward == tap.inward)
+        if (earlier->kind == FTEN_LOAD_COLUMN && is_same_tap(earlier->taps[axis], tap))
             return false;
     return true;
 }
@@ -267,6 +288,29 @@ static void write_loop(writer *w, int axis)
             WRITE(" + %d, FT_SIZE(%d));\n", tap.offset, axis);
         }
     }
+}
+
+static void write_address(writer *w, const char *name, int number, int array,
+                          const ften_tap taps[3])
+{
+    for (int copy = 0; copy < w->layout->copies; copy++) {
+        WRITE("    ft_%s *%s_%d_%d = FT_AT_%d(", type_of(w, array), name, number, copy, array);
+        write_positions(w, taps, copy);
+        WRITE(");\n");
+    }
+}
+
+static void write_addresses(writer *w)
+{
+    const ften_layout *layout = w->layout;
+    for (int i = 0; i < w->pass->load_count; i++) {
+        const ften_load *load = &w->pass->loads[i];
+        if (load->kind == FTEN_LOAD_COLUMN && address_of(w, i) == i)
+            write_address(w, "near", i, layout->columns[load->column].array, load->taps);
+    }
+    for (int i = 0; i < layout->array_count; i++)
+        if (layout->arrays[i].is_written || i == layout->skip_array)
+            write_address(w, "own", i, i, no_taps);
 }
 
 static void write_whole_run(writer *w, int index)
@@ -319,11 +363,8 @@ static void write_which_samples_count(writer *w)
             write_position(w, axis, no_taps[0], copy);
             WRITE(")");
         }
-        if (layout->skip_array >= 0) {
-            WRITE(" & !(");
-            write_element(w, (ften_member){layout->skip_array, 0}, no_taps, copy);
-            WRITE(" & (int)a.skip_bits)");
-        }
+        if (layout->skip_array >= 0)
+            WRITE(" & !(FT_SKIP(%d) & (int)a.skip_bits)", copy);
         WRITE(";\n");
     }
 }
@@ -360,6 +401,8 @@ static void write_kernel(writer *w)
         for (int i = 0; i < layout->array_count; i++)
             WRITE("    ft_run_%d run_%d;\n", i, i);
         write_run_moves(w, false);
+    } else {
+        write_addresses(w);
     }
     if (layout->reduction_count)
         write_which_samples_count(w);
