@@ -24,6 +24,14 @@ void Explain(const std::string& context, Work work)
   }
 }
 
+inline void WarnOfRounding(Report& report)
+{
+  if (report.Run.rounded_integers)
+  {
+    report.Warn("64-bit integers beyond 2^53 were rounded to the nearest real number");
+  }
+}
+
 inline void Log(const Report& report, vtkObject* speaker)
 {
   for (const std::string& warning : report.Warnings)

@@ -1,7 +1,6 @@
 #include "Splitting.h"
 
-#include "Failure.h"
-#include "Report.h"
+#include "Messages.h"
 
 #include <fieldtensor/channels.h>
 
@@ -200,10 +199,7 @@ void CountOutput(vtkDataArray* array, int association, Report& report)
   report.Precision = std::max(report.Precision, ElementType(array));
   report.BytesCopied += array->GetNumberOfValues() * array->GetDataTypeSize();
   report.Stages = std::max(report.Stages, 1);
-  if (report.Run.rounded_integers)
-  {
-    report.Warn("64-bit integers beyond 2^53 were rounded to the nearest real number");
-  }
+  WarnOfRounding(report);
 }
 
 }

@@ -1,8 +1,8 @@
 #include "WholeImage.h"
 
 #include "Execution.h"
-#include "Failure.h"
 #include "Layout.h"
+#include "Messages.h"
 #include "Splitting.h"
 
 #include <fieldtensor/channels.h>
@@ -134,6 +134,7 @@ NewArray Pack(const Execution& execution, std::vector<ften_view> channels, const
   const ften_view tuples = TuplesOf(packed, dtype);
   Call(ften_channels_stack, channels.data(), count, nullptr, &tuples, 1, &execution.Options,
     &execution.Result.Run);
+  WarnOfRounding(execution.Result);
   return packed;
 }
 
@@ -151,7 +152,11 @@ WholeImage::WholeImage(const Execution& execution, const Selection& selection)
     shares.push_back(ShareOf(piece, this->Place));
   }
   CheckCovered(this->Place.GetSamples(), shares);
-  if (execution.Ranks.GetSize() == 1 && selection.Parts.size() == 1)
+  // Only packing tells whether wide integers are rounded.
+  const auto mayRound = [&](const RecordedArray& array)
+  { return array.Type != this->Type && (array.Type == FTEN_INT64 || array.Type == FTEN_UINT64); };
+  if (execution.Ranks.GetSize() == 1 && selection.Parts.size() == 1 &&
+    std::none_of(this->Record.Arrays.begin(), this->Record.Arrays.end(), mayRound))
   {
     this->Channels = selection.Parts[0].Channels;
   }

@@ -8,7 +8,6 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
-#include <vtkInformationDoubleKey.h>
 #include <vtkInformationVector.h>
 #include <vtkMultiProcessController.h>
 #include <vtkObjectFactory.h>
@@ -237,14 +236,11 @@ vtkSmartPointer<vtkDataObject> vtkNumPyTensorWriter::UpdateInput(const double* t
   this->RequestedTime = nullptr;
   vtkSmartPointer<vtkDataObject> input;
   std::swap(input, this->Received);
-  if (!isUpdated || !input)
-  {
-    throw Failure("the input could not be updated");
-  }
-  return input;
+  return isUpdated ? input : nullptr;
 }
 
-void vtkNumPyTensorWriter::WriteSteps(const Team& team, fieldtensor::Report& report)
+void vtkNumPyTensorWriter::WriteSteps(
+  const Team& team, fieldtensor::Report& report, std::optional<double>& timeToRestore)
 {
   if (this->GetNumberOfInputConnections(0) == 0)
   {
@@ -260,6 +256,11 @@ void vtkNumPyTensorWriter::WriteSteps(const Team& team, fieldtensor::Report& rep
   }
   times = team.Gather(times);
   const bool isSeries = !times.empty();
+  if (isSeries)
+  {
+    const bool isAsked = pipeline->Has(Pipeline::UPDATE_TIME_STEP());
+    timeToRestore = isAsked ? pipeline->Get(Pipeline::UPDATE_TIME_STEP()) : times[0];
+  }
   const size_t steps = isSeries ? times.size() : 1;
 
   TensorFiles files(this->FileName, this->Axes, static_cast<int64_t>(steps));
@@ -267,8 +268,11 @@ void vtkNumPyTensorWriter::WriteSteps(const Team& team, fieldtensor::Report& rep
   int association = this->AttributeType;
   for (size_t step = 0; step < steps; ++step)
   {
-    vtkSmartPointer<vtkDataObject> input;
-    team.Together([&] { input = this->UpdateInput(isSeries ? &times[step] : nullptr); });
+    const auto input = this->UpdateInput(isSeries ? &times[step] : nullptr);
+    if (team.FirstRank(!input) >= 0)
+    {
+      throw Failure("the input could not be updated");
+    }
     const auto blockCopies = vtk::TakeSmartPointer(input->NewInstance());
     Execution execution = { this, pipeline, pipeline, input, blockCopies, team, report };
     team.ShareNode(execution.Options);
@@ -301,16 +305,10 @@ int vtkNumPyTensorWriter::Write()
   const auto start = std::chrono::steady_clock::now();
   const Team team(this->Controller);
   fieldtensor::Report report;
-  vtkInformation* pipeline =
-    this->GetNumberOfInputConnections(0) > 0 ? this->GetInputInformation() : nullptr;
-  vtkNew<vtkInformation> asked;
-  if (pipeline)
-  {
-    asked->CopyEntry(pipeline, Pipeline::UPDATE_TIME_STEP());
-  }
+  std::optional<double> timeToRestore;
   try
   {
-    team.Together([&] { this->WriteSteps(team, report); });
+    team.Together([&] { this->WriteSteps(team, report, timeToRestore); });
   }
   catch (const Failure& failure)
   {
@@ -318,9 +316,9 @@ int vtkNumPyTensorWriter::Write()
     report.Outputs.clear();
   }
   // Going through the steps must not change which one is current.
-  if (pipeline)
+  if (timeToRestore)
   {
-    pipeline->CopyEntry(asked, Pipeline::UPDATE_TIME_STEP());
+    this->UpdateInput(&*timeToRestore);
   }
   report.Merge(team);
   report.Seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

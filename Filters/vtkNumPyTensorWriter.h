@@ -14,8 +14,9 @@
 #include <vtkDataObjectAlgorithm.h>
 #include <vtkSmartPointer.h> // for vtkSmartPointer
 
-#include <string> // for std::string
-#include <vector> // for std::vector
+#include <optional> // for std::optional
+#include <string>   // for std::string
+#include <vector>   // for std::vector
 
 class vtkMultiProcessController;
 
@@ -112,8 +113,9 @@ private:
   vtkNumPyTensorWriter(const vtkNumPyTensorWriter&) = delete;
   void operator=(const vtkNumPyTensorWriter&) = delete;
 
-  void WriteSteps(const fieldtensor::Team& team, fieldtensor::Report& report);
-  vtkSmartPointer<vtkDataObject> UpdateInput(const double* time);
+  void WriteSteps(const fieldtensor::Team& team, fieldtensor::Report& report,
+    std::optional<double>& timeToRestore);
+  vtkSmartPointer<vtkDataObject> UpdateInput(const double* time); // null after a failure
 
   // Only during UpdateInput.
   const double* RequestedTime = nullptr;
