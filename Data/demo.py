@@ -36,7 +36,7 @@ def draw(fields: Any, path: Path) -> None:
     core = simple.Contour(Input=fields, ContourBy=["POINTS", "Q"], Isosurfaces=[7.0])
     display = show_by_speed(core, view)
 
-    seeds = simple.MaskPoints(Input=core, OnRatio=97, MaximumNumberOfPoints=1000)
+    seeds = simple.MaskPoints(Input=core, OnRatio=97)
     outside = simple.WarpByVector(Input=seeds, Vectors=["POINTS", "Normals"], ScaleFactor=0.16)
     lines = simple.StreamTracerWithCustomSource(
         Input=fields, SeedSource=outside, Vectors=["POINTS", "U"], MaximumStreamlineLength=2.6

@@ -45,6 +45,35 @@ bool HasHalo(const ften_program* program)
   return halo[0] != 0 || halo[1] != 0 || halo[2] != 0;
 }
 
+Failure Shortfall(const std::string& cause)
+{
+  return Failure(
+    "cannot get the neighbouring samples from the source or from other pieces: " + cause +
+    ". Periodic borders and read need whole axes, and no halo reaches past a thin or missing "
+    "piece. "
+    "Use fewer pieces, or save the image as .vti and open that");
+}
+
+// Asked to reach through a piece that lies between two others, the generator leaves samples unset.
+void CheckThickness(const Layout& layout, size_t domain, int64_t layers)
+{
+  const Box& whole = layout.GetDomains()[domain].Whole;
+  for (const size_t i : layout.GetDomains()[domain].Pieces)
+  {
+    const Piece& piece = layout.GetPieces()[i];
+    const Box core = piece.Core.Moved(piece.Shift);
+    for (int axis = 0; axis < 3 && !core.IsEmpty(); ++axis)
+    {
+      if (core.First[axis] > whole.First[axis] && core.Last[axis] < whole.Last[axis] &&
+        core.Length(axis) - 1 <= layers)
+      {
+        throw Shortfall("the piece " + piece.Core.ToText() + " is too thin for " +
+          std::to_string(layers) + " ghost layers");
+      }
+    }
+  }
+}
+
 class Supplier
 {
 public:
@@ -92,6 +121,7 @@ public:
     }
     for (const auto& [domain, layers] : layersOfDomain)
     {
+      CheckThickness(this->Pieces, domain, layers);
       this->Exchange(domain, layers);
     }
     return std::move(this->Reaches);
@@ -283,10 +313,7 @@ private:
     reach.Covered = widened ? Box::From(widened->GetExtent()).Moved(piece.Shift, -1) : piece.Core;
     if (!widened || !reach.Covered.Contains(needed) || !this->IsTiled(piece, needed))
     {
-      throw Failure("the piece " + piece.Core.ToText() + " needs the points " + needed.ToText() +
-        ", which neither the source nor the neighbouring pieces supply; periodic borders and read "
-        "need whole axes, and no halo can reach past a thin or missing piece. Use fewer pieces, or "
-        "save the image as .vti and open that");
+      throw Shortfall("the piece " + piece.Core.ToText() + " needs the points " + needed.ToText());
     }
     vtkDataSetAttributes* arrays = widened->GetAttributes(this->Bound.Association);
     for (const Field& field : job.Fields)

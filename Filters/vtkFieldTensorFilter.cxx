@@ -60,7 +60,7 @@ void vtkFieldTensorFilter::SetController(vtkMultiProcessController* controller)
 
 const char* vtkFieldTensorFilter::GetReport()
 {
-  this->Internals->ReportText = this->Internals->Ranks ? this->Internals->Result.ToJSON() : "";
+  this->Internals->ReportText = this->Internals->Result.ToJSON();
   return this->Internals->ReportText.c_str();
 }
 

@@ -53,7 +53,7 @@ public:
   ///@}
 
   /**
-   * What the last execution did, as JSON; empty before the first. It lasts until the next call.
+   * What the last execution did, as JSON. The text lasts until the next call.
    */
   const char* GetReport();
 

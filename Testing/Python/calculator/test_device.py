@@ -1,0 +1,34 @@
+"""The filter's use of the CUDA engine, on the test-only stand-in for the driver. No GPU runs."""
+
+import numpy as np
+import pytest
+from support import calculator, image, noise, output, points
+
+import fieldtensor
+
+pytestmark = pytest.mark.usefixtures("log")
+
+
+def test_inputs_stay_on_the_device_until_modified():
+    data = image((10, 10, 10), f=noise(1000), unread=noise(1000))
+    f = points(data, "f")
+    proxy = calculator(data, "", Device="cuda")
+
+    def upload_for(factor):
+        proxy.Program = f"{factor} * f"
+        assert np.array_equal(points(output(proxy), "Result"), factor * f)
+        report = fieldtensor.report(proxy)
+        assert (report["device"], report["engine"]) == ("cuda:0", "cuda")
+        assert report["bytes_from_device"] >= f.nbytes
+        return report["bytes_to_device"]
+
+    assert [upload_for(2), upload_for(3)] == [f.nbytes, 0]
+    for changed in (data.GetPointData().GetArray("f"), data):
+        f += 1
+        changed.Modified()
+        assert [upload_for(2), upload_for(3)] == [f.nbytes, 0]
+    proxy.UpdatePropertyInformation()
+    assert "__global__" in proxy.GetPropertyValue("GeneratedCode")
+
+    proxy.KeepOnDevice = 0
+    assert [upload_for(2), upload_for(3)] == [f.nbytes, f.nbytes]
