@@ -7,9 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from paraview import simple
-
 import fieldtensor
+from paraview import simple
 
 PROGRAM = """\
 Vorticity = curl(U)
@@ -22,13 +21,14 @@ Q = q_criterion(U)
 def show_by_speed(source: Any, view: Any) -> Any:
     display = simple.Show(source, view)
     simple.ColorBy(display, ("POINTS", "Speed"))
+    display.Ambient = 0.15
     display.Specular = 0.5
     display.SpecularPower = 40
     return display
 
 
 def draw(fields: Any, path: Path) -> None:
-    view = simple.CreateRenderView(ViewSize=[2000, 1200], OrientationAxesVisibility=0, UseFXAA=1)
+    view = simple.CreateRenderView(ViewSize=[1500, 900], OrientationAxesVisibility=0, UseFXAA=1)
     view.UseColorPaletteForBackground = 0
     view.BackgroundColorMode = "Gradient"
     view.Background, view.Background2 = [0.02, 0.03, 0.07], [0.08, 0.11, 0.2]
@@ -36,28 +36,30 @@ def draw(fields: Any, path: Path) -> None:
     core = simple.Contour(Input=fields, ContourBy=["POINTS", "Q"], Isosurfaces=[7.0])
     display = show_by_speed(core, view)
 
-    seeds = simple.MaskPoints(Input=core, OnRatio=97)
-    outside = simple.WarpByVector(Input=seeds, Vectors=["POINTS", "Normals"], ScaleFactor=0.16)
+    seeds = simple.MaskPoints(Input=core, OnRatio=61)
+    outside = simple.WarpByVector(Input=seeds, Vectors=["POINTS", "Normals"], ScaleFactor=0.07)
     lines = simple.StreamTracerWithCustomSource(
-        Input=fields, SeedSource=outside, Vectors=["POINTS", "U"], MaximumStreamlineLength=2.6
+        Input=fields, SeedSource=outside, Vectors=["POINTS", "Vorticity"]
     )
+    lines.MaximumStreamlineLength = 2.5
     lines.ComputeVorticity = 0
     threads = simple.Show(lines, view)
     simple.ColorBy(threads, None)
     threads.AmbientColor = threads.DiffuseColor = [0.55, 0.8, 1.0]
-    threads.LineWidth = 1.6
-    threads.Opacity = 0.55
+    threads.LineWidth = 1.3
+    threads.Opacity = 0.4
 
     colours = simple.GetColorTransferFunction("Speed")
     colours.ApplyPreset("Inferno (matplotlib)", True)
-    colours.RescaleTransferFunction(0.0, 3.6)
+    colours.RescaleTransferFunction(0.0, 4.0)
     display.SetScalarBarVisibility(view, True)
     legend = simple.GetScalarBar(colours, view)
     legend.Title, legend.ComponentTitle = "Speed where Q = 7", ""
-    legend.TitleFontSize = legend.LabelFontSize = 30
+    legend.TitleFontSize = legend.LabelFontSize = 22
     legend.TitleColor = legend.LabelColor = [0.85, 0.88, 0.95]
-    legend.ScalarBarThickness = 24
+    legend.ScalarBarThickness = 16
     legend.AddRangeLabels = 0
+    legend.WindowLocation, legend.Position = "Any Location", [0.87, 0.33]
 
     simple.Render(view)
     view.CameraPosition, view.CameraFocalPoint = [0.3, -8.6, 10.4], [0.3, -0.45, 0.0]

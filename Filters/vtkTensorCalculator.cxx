@@ -145,6 +145,12 @@ void vtkTensorCalculator::Execute(fieldtensor::Execution& execution)
   const double time = TimeOf(execution);
   const fieldtensor::Binding binding(execution, this->Caches->Programs, this->AttributeType);
   fieldtensor::Calculate(execution, binding, time);
+  if (execution.Input->IsA("vtkUniformGridAMR") && binding.Association == vtkDataObject::POINT &&
+    HasToken(this->Program, [](std::string_view token) { return token == "integrate"; }))
+  {
+    execution.Result.Warn(
+      "on AMR, integrate of point data is off where blocks meet; use cell data");
+  }
 
   // A time copied from a static input could pass for the one asked next.
   if (!IsTemporal(execution.InputInformation) && IsTemporal(execution.OutputInformation))

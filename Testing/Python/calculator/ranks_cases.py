@@ -7,14 +7,13 @@ import pickle
 import sys
 from pathlib import Path
 
+import fieldtensor
 import numpy as np
 from launch import REAL_DATA
 from paraview import servermanager, simple
-from support import image, leaves, names, noise, output, part_of, source, to_point_set
+from support import image, leaves, names, noise, part_of, source, to_point_set
 from vtkmodules import vtkCommonDataModel as model
 from vtkmodules.util.numpy_support import vtk_to_numpy
-
-import fieldtensor
 
 FOLDER = Path(sys.argv[1])
 RANK = servermanager.vtkProcessModule.GetProcessModule().GetPartitionId()
@@ -136,7 +135,7 @@ save("subset", subset)
 curved = to_point_set(Input=wavelet())
 save("curvilinear", simple.TensorCalculator(Input=curved, Program="Count = field_count(RTData)"))
 
-if (ENZO := REAL_DATA / "other/enzo/moving7_0010").exists():
+if (ENZO := REAL_DATA / "other/enzo/moving7_0010.hierarchy").exists():
     reader = simple.EnzoReader(FileNames=[str(ENZO)], Level=10, CellArrayStatus=["Density"])
     program = "Volume = integrate(1); Mass = integrate(Density)"
     save("amr", simple.TensorCalculator(Input=reader, Program=program))

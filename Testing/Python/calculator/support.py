@@ -1,11 +1,10 @@
 """Making inputs for the Tensor Calculator, running it, and reading its output."""
 
+import fieldtensor
 import numpy as np
 from paraview import simple
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData
-
-import fieldtensor
 
 to_point_set = getattr(simple, "ImageDataToPointSet", None) or simple.ImageDatatoPointSet
 

@@ -1,5 +1,6 @@
 """Every kind of array and dataset, and odd ones."""
 
+import fieldtensor
 import numpy as np
 import pytest
 from paraview import simple
@@ -22,8 +23,6 @@ from support import (
 from vtkmodules import vtkCommonCore as core
 from vtkmodules import vtkCommonDataModel as model
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-
-import fieldtensor
 
 pytestmark = pytest.mark.usefixtures("log")
 

@@ -237,4 +237,6 @@ def test_amr_without_blanking():
         amr.SetDataSet(level, 0, block)
     out, report = calculate(amr, "Total = integrate(c); G = ddx(c)")
     assert uniform(out, "Total") == 56 * 1 + 8 * 2
+    on_points, warned = calculate(amr, "N = field_count(1); V = integrate(1)")
+    assert uniform(on_points, "N") == 2 * 5**3 - 3**3 and "cell data" in warned["warnings"][0]
     assert len(report["warnings"]) == 1 and "separate domains" in report["warnings"][0]

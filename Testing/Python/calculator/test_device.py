@@ -1,10 +1,9 @@
 """The filter's use of the CUDA engine, on the test-only stand-in for the driver. No GPU runs."""
 
+import fieldtensor
 import numpy as np
 import pytest
 from support import calculator, image, noise, output, points
-
-import fieldtensor
 
 pytestmark = pytest.mark.usefixtures("log")
 

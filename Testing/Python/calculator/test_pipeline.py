@@ -1,11 +1,10 @@
 """Time, and what filters downstream may ask for."""
 
+import fieldtensor
 import numpy as np
 import pytest
 from paraview import simple
 from support import calculate, calculator, image, noise, output, part_of, points
-
-import fieldtensor
 
 pytestmark = pytest.mark.usefixtures("log")
 

@@ -1,5 +1,6 @@
 """The filter's properties, its choice of association, its errors and its report."""
 
+import fieldtensor
 import numpy as np
 import pytest
 from paraview import simple
@@ -16,8 +17,6 @@ from support import (
     points,
     source,
 )
-
-import fieldtensor
 
 pytestmark = pytest.mark.usefixtures("log")
 

@@ -159,7 +159,7 @@ def test_curvilinear_grids_count_shared_planes_once(ranks):
 
 
 def test_amr(serial, ranks):
-    real_file("other/enzo/moving7_0010")
+    real_file("other/enzo/moving7_0010.hierarchy")
     assert_same(serial, ranks, "amr")
     np.testing.assert_allclose(ranks[0]["amr"]["field"]["Volume"], 1, 1e-12)
 

@@ -95,7 +95,9 @@ def test_multiblock():
 
 @pytest.mark.parametrize("level", [0, 2, 10])
 def test_amr_counts_each_place_once(level):
-    reader = simple.EnzoReader(FileNames=[real_file("other/enzo/moving7_0010")], Level=level)
+    reader = simple.EnzoReader(
+        FileNames=[real_file("other/enzo/moving7_0010.hierarchy")], Level=level
+    )
     reader.CellArrayStatus = reader.CellArrayStatus.Available
     out, report = calculate(reader, "Volume = integrate(1); Mass = integrate(Density); 2 * Density")
     assert report["warnings"] == []

@@ -3,13 +3,12 @@
 import re
 import subprocess
 
+import fieldtensor
 import numpy as np
 import pytest
 from launch import on_ranks
 from paraview import servermanager, simple
 from support import points
-
-import fieldtensor
 
 
 @pytest.fixture
