@@ -40,7 +40,7 @@ void TestComputedArray()
   stored->InsertNextTuple3(5, 0, 0);
   vtkNew<vtkAngularPeriodicDataArray<double>> turned;
   turned->InitializeArray(stored);
-  turned->SetAxisToZ();
+  turned->SetAxis(VTK_PERIODIC_ARRAY_AXIS_Z);
   turned->SetAngle(90);
   turned->SetName("U");
   vtkNew<vtkImageData> image;

@@ -50,7 +50,7 @@ def ranks(request, run_on):
 
 
 def assemble(results, association, name):
-    """The pieces' values by structured index. Pieces, ghosts included, must agree where they meet."""
+    """Values by structured index. Pieces, ghosts included, must agree where they meet."""
     values = {}
     for piece in (piece for result in results for piece in result["pieces"]):
         first, last = np.array(piece["extent"][::2]), np.array(piece["extent"][1::2])

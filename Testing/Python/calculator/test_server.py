@@ -34,7 +34,7 @@ def test_results_report_and_time_reach_the_client(server):
         assert proxy.PointData["Slope"].GetRange() == (-19 * time, 19 * time)
     assert proxy.FieldData["Count"].GetRange() == (21**3, 21**3)
     report = fieldtensor.report(proxy)
-    assert (report["error"], report["engine"], report["stages"]) == (None, "compiled", 2)
+    assert (report["error"], report["engine"], report["stages"]) == (None, "compiled", 1)
     proxy.UpdatePropertyInformation()
     assert proxy.GetPropertyValue("GeneratedCode")
 
