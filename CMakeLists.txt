@@ -43,6 +43,8 @@ endif()
 # `<build>/env COMMAND...` runs a command with the plugin and the Python package at hand.
 configure_file(cmake/env.in env @ONLY USE_SOURCE_PERMISSIONS)
 
+include(cmake/Package.cmake)
+
 if(BUILD_TESTING)
   add_subdirectory(Testing)
 endif()

@@ -18,6 +18,7 @@ set(helpers
     Halo
     Layout
     Ownership
+    Preview
     Programs
     Report
     Selection

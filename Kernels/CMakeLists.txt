@@ -66,6 +66,8 @@ foreach(part support tensor mapping ir language codegen cpu cuda program)
   add_subdirectory(${part})
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   add_subdirectory(../Testing/Kernels Testing)
 endif()

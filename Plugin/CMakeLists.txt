@@ -18,6 +18,11 @@ foreach(proxy IN LISTS proxies)
   list(APPEND xml_files "${CMAKE_CURRENT_BINARY_DIR}/${proxy}.xml")
 endforeach()
 
+set(qt_arguments XML_DOCUMENTATION OFF)
+if(FIELDTENSOR_HAS_Qt)
+  include(Qt/Qt.cmake)
+endif()
+
 paraview_add_plugin(
   FieldTensor
   VERSION "${PROJECT_VERSION}"
@@ -25,4 +30,10 @@ paraview_add_plugin(
   MODULES FieldTensor::Filters
   MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
   SERVER_MANAGER_XML ${xml_files}
-  XML_DOCUMENTATION OFF)
+  ${qt_arguments})
+
+if(FIELDTENSOR_HAS_Qt)
+  target_include_directories(FieldTensor PRIVATE Qt)
+  target_link_libraries(FieldTensor PRIVATE FieldTensor::fieldtensor VTK::GUISupportQt)
+  target_compile_options(FieldTensor PRIVATE ${FIELDTENSOR_CXX_WARNINGS})
+endif()

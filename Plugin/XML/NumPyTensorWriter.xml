@@ -25,7 +25,8 @@
 
       <StringVectorProperty name="Arrays" label="Arrays" command="AddArray"
                             clean_command="ClearArrays" repeat_command="1"
-                            number_of_elements_per_command="1" number_of_elements="0">
+                            number_of_elements_per_command="1" number_of_elements="0"
+                            panel_widget="fieldtensor_arrays">
         <Documentation>The arrays to write, in the order of the channels. If there are none, the
         arrays that Stack Channels made are written, or else all arrays of numbers.</Documentation>
       </StringVectorProperty>

@@ -43,7 +43,8 @@
       @Report@
 
       <Hints>
-        <ShowInMenu category="FieldTensor"/>
+        <ShowInMenu category="FieldTensor" icon=":/FieldTensor/Icons/SplitChannels.svg"/>
+        <PipelineIcon name=":/FieldTensor/Icons/SplitChannels.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

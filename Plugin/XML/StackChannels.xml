@@ -13,7 +13,8 @@
       <!-- An array list domain would choose the order and the default by itself. -->
       <StringVectorProperty name="Arrays" label="Arrays" command="AddArray"
                             clean_command="ClearArrays" repeat_command="1"
-                            number_of_elements_per_command="1" number_of_elements="0">
+                            number_of_elements_per_command="1" number_of_elements="0"
+                            panel_widget="fieldtensor_arrays">
         <Documentation>The arrays to join, in the order of the channels.</Documentation>
       </StringVectorProperty>
 
@@ -72,7 +73,8 @@
       @Report@
 
       <Hints>
-        <ShowInMenu category="FieldTensor"/>
+        <ShowInMenu category="FieldTensor" icon=":/FieldTensor/Icons/StackChannels.svg"/>
+        <PipelineIcon name=":/FieldTensor/Icons/StackChannels.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

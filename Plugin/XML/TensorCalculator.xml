@@ -12,7 +12,8 @@
       @AttributeType@
 
       <StringVectorProperty name="Program" label="Program" command="SetProgram"
-                            number_of_elements="1" default_values="">
+                            number_of_elements="1" default_values=""
+                            panel_widget="fieldtensor_program">
         <Hints>
           <Widget type="multi_line"/>
         </Hints>
@@ -41,18 +42,21 @@
       <IntVectorProperty name="BorderX" label="Border X" command="SetBorderX"
                          number_of_elements="1" default_values="0" panel_visibility="advanced">
         @BorderDomain@
+        @OnlyForImages@
         <Documentation>What lies outside the whole image along its first axis.</Documentation>
       </IntVectorProperty>
 
       <IntVectorProperty name="BorderY" label="Border Y" command="SetBorderY"
                          number_of_elements="1" default_values="0" panel_visibility="advanced">
         @BorderDomain@
+        @OnlyForImages@
         <Documentation>What lies outside the whole image along its second axis.</Documentation>
       </IntVectorProperty>
 
       <IntVectorProperty name="BorderZ" label="Border Z" command="SetBorderZ"
                          number_of_elements="1" default_values="0" panel_visibility="advanced">
         @BorderDomain@
+        @OnlyForImages@
         <Documentation>What lies outside the whole image along its third axis.</Documentation>
       </IntVectorProperty>
 
@@ -66,6 +70,10 @@
       <DoubleVectorProperty name="ReplacementValue" label="Replacement Value"
                             command="SetReplacementValue" number_of_elements="1"
                             default_values="0" panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="ReplaceInvalidResults" value="1"/>
+        </Hints>
         <Documentation>What Replace Invalid Results writes.</Documentation>
       </DoubleVectorProperty>
 
@@ -86,6 +94,10 @@
       <IntVectorProperty name="KeepOnDevice" label="Keep On Device" command="SetKeepOnDevice"
                          number_of_elements="1" default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Device"
+                                   value="cpu" inverse="1"/>
+        </Hints>
         <Documentation>Keep inputs on the GPU until they change, so that editing the program
         uploads nothing.</Documentation>
       </IntVectorProperty>
@@ -104,7 +116,8 @@
       </StringVectorProperty>
 
       <Hints>
-        <ShowInMenu category="FieldTensor"/>
+        <ShowInMenu category="FieldTensor" icon=":/FieldTensor/Icons/TensorCalculator.svg"/>
+        <PipelineIcon name=":/FieldTensor/Icons/TensorCalculator.svg"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

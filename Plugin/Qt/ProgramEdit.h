@@ -1,0 +1,71 @@
+// A text box for a program, with highlighting, completion and a mark for an error.
+#ifndef fieldtensor_ProgramEdit_h
+#define fieldtensor_ProgramEdit_h
+
+#include "FilterInput.h"
+
+#include <fieldtensor/language.h>
+
+#include <QPlainTextEdit>
+
+class QCompleter;
+class QStandardItemModel;
+
+namespace fieldtensor
+{
+
+class ProgramEdit : public QPlainTextEdit
+{
+  Q_OBJECT
+  Q_PROPERTY(QString program READ program WRITE setProgram NOTIFY programChanged)
+  Q_PROPERTY(QString markedText READ markedText)
+  Q_PROPERTY(QString completions READ completions)
+
+public:
+  ProgramEdit(const FilterInput* input, QWidget* parent);
+
+  QString program() const;
+  void setProgram(const QString& text);
+
+  // Replaces the selection.
+  void insertName(const QString& spelling);
+
+  // Takes the selection as the argument, and leaves the cursor between the brackets.
+  void insertCall(const QString& function);
+
+  // Underlines the place of the error, if it has one.
+  void mark(const ften_error& error);
+  void selectMarked();
+  QString markedText() const;
+
+  // What the popup offers, one to a line.
+  QString completions() const;
+
+Q_SIGNALS:
+  void programChanged();
+  void editingFinished();
+
+protected:
+  bool event(QEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void focusOutEvent(QFocusEvent* event) override;
+
+private:
+  class Highlighter;
+
+  void onTextChanged();
+  void fitHeight();
+  QTextCursor nameBeforeCursor() const;
+  void offerCompletions(bool isAsked);
+  void complete(const QModelIndex& choice);
+
+  const FilterInput* Input;
+  Highlighter* Colors;
+  QStandardItemModel* Choices;
+  QCompleter* Completer;
+  QString Known;
+};
+
+}
+
+#endif

@@ -1,0 +1,172 @@
+#include "pqTensorReportWidget.h"
+
+#include "Text.h"
+
+#include <pqActiveObjects.h>
+#include <pqApplicationCore.h>
+#include <pqCoreUtilities.h>
+#include <pqDataRepresentation.h>
+#include <pqPipelineSource.h>
+#include <pqPropertiesPanel.h>
+#include <pqServerManagerModel.h>
+#include <pqTimer.h>
+#include <pqView.h>
+#include <vtkCommand.h>
+#include <vtkDataObject.h>
+#include <vtkNew.h>
+#include <vtkSMPropertyHelper.h>
+#include <vtkSMRepresentationProxy.h>
+#include <vtkSMTransferFunctionManager.h>
+
+#if __has_include(<vtkSMColorMapEditorHelper.h>) // ParaView 5.12 and later
+#include <vtkSMColorMapEditorHelper.h>
+using Coloring = vtkSMColorMapEditorHelper;
+#else
+#include <vtkSMPVRepresentationProxy.h>
+using Coloring = vtkSMPVRepresentationProxy;
+#endif
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QVBoxLayout>
+
+#include <utility>
+
+using namespace fieldtensor;
+
+namespace
+{
+
+QString Summarize(const QJsonObject& report)
+{
+  if (report["error"].isString())
+  {
+    return QObject::tr("Last run failed: %1").arg(FirstLine(report["error"].toString()));
+  }
+  const QString device = report["device"].toString();
+  const int threads = report["threads"].toInt();
+  const double seconds = report["seconds"].toDouble();
+  QStringList parts = { device.toUpper() };
+  if (device == "cpu")
+  {
+    parts << report["instruction_set"].toString().toUpper();
+    if (threads > 0)
+    {
+      parts << (threads == 1 ? QObject::tr("1 thread") : QObject::tr("%1 threads").arg(threads));
+    }
+  }
+  parts << (seconds < 1 ? QString::number(seconds * 1000, 'f', seconds < 0.01 ? 1 : 0) + " ms"
+                        : QString::number(seconds, 'f', 1) + " s");
+  parts.removeAll(QString());
+  QStringList lines = { parts.join(", ") };
+  for (const QJsonValue warning : report["warnings"].toArray())
+  {
+    lines << QObject::tr("Warning: %1").arg(FirstLine(warning.toString()));
+  }
+  return lines.join('\n');
+}
+
+// The last point or cell array that was made.
+QJsonObject ResultOf(const QJsonObject& report)
+{
+  QJsonObject result;
+  for (const QJsonValue output : report["outputs"].toArray())
+  {
+    if (output["association"] != "field")
+    {
+      result = output.toObject();
+    }
+  }
+  return result;
+}
+
+}
+
+pqTensorReportWidget::pqTensorReportWidget(
+  vtkSMProxy* proxy, vtkSMProperty* property, QWidget* parent)
+  : pqPropertyWidget(proxy, parent)
+  , Summary(NewMessageLabel("Summary", this))
+{
+  this->setProperty(property);
+  this->setShowLabel(false);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->addWidget(this->Summary);
+
+  // The server is asked once the pipeline's update is over.
+  auto* later = new pqTimer(this);
+  later->setSingleShot(true);
+  connect(later, &QTimer::timeout, this, &pqTensorReportWidget::refresh);
+  pqCoreUtilities::connect(proxy, vtkCommand::UpdateDataEvent, later, SLOT(start()));
+  later->start(0);
+}
+
+QJsonObject pqTensorReportWidget::report() const
+{
+  this->proxy()->UpdatePropertyInformation(this->property());
+  return QJsonDocument::fromJson(vtkSMPropertyHelper(this->property()).GetAsString()).object();
+}
+
+void pqTensorReportWidget::refresh()
+{
+  const QJsonObject last = this->report();
+  ShowMessage(
+    this->Summary, last.isEmpty() ? QString() : Summarize(last), last["error"].isString());
+  this->Summary->setToolTip(PlainToolTip(QJsonDocument(last).toJson().trimmed()));
+}
+
+// The panel executes the filter after this, and then signals within the same step of undo.
+void pqTensorReportWidget::apply()
+{
+  pqPropertyWidget::apply();
+  pqApplicationCore* core = pqApplicationCore::instance();
+  auto* source = core->getServerManagerModel()->findItem<pqPipelineSource*>(this->proxy());
+  auto* panel = pqCoreUtilities::mainWidget()->findChild<pqPropertiesPanel*>();
+  if (source && panel && source->modifiedState() != pqProxy::UNMODIFIED)
+  {
+    this->ResultBeforeApply = ResultOf(this->report());
+    connect(panel, SIGNAL(applied()), this, SLOT(showResult()), Qt::UniqueConnection);
+  }
+}
+
+// A user's own choice of colouring stands until the program ends in another array.
+void pqTensorReportWidget::showResult()
+{
+  const std::optional<QJsonObject> before = std::exchange(this->ResultBeforeApply, std::nullopt);
+  pqApplicationCore* core = pqApplicationCore::instance();
+  auto* source = core->getServerManagerModel()->findItem<pqPipelineSource*>(this->proxy());
+  pqView* view = pqActiveObjects::instance().activeView();
+  pqDataRepresentation* shown =
+    before && source && view ? source->getRepresentation(view) : nullptr;
+  if (!shown || !shown->isVisible() || !shown->getProxy()->GetProperty("ColorArrayName"))
+  {
+    return;
+  }
+  const QJsonObject result = ResultOf(this->report());
+  if (result.isEmpty())
+  {
+    return;
+  }
+  auto* display = vtkSMRepresentationProxy::SafeDownCast(shown->getProxy());
+  const QByteArray name = result["name"].toString().toUtf8();
+  if (result != *before)
+  {
+    // An outline has no colours, and an image's surface hides what is inside.
+    vtkSMPropertyHelper style(display, "Representation", /*quiet=*/true);
+    if (before->isEmpty() && qstrcmp(style.GetAsString(), "Outline") == 0 &&
+      !display->SetRepresentationType("Slice"))
+    {
+      display->SetRepresentationType("Surface");
+    }
+    Coloring::SetScalarColoring(display, name.data(),
+      result["association"] == "cell" ? vtkDataObject::CELL : vtkDataObject::POINT);
+    vtkNew<vtkSMTransferFunctionManager>()->UpdateScalarBars(
+      view->getProxy(), vtkSMTransferFunctionManager::HIDE_UNUSED_SCALAR_BARS);
+    Coloring::SetScalarBarVisibility(display, view->getProxy(), true);
+  }
+  if (name == vtkSMPropertyHelper(display, "ColorArrayName").GetInputArrayNameToProcess())
+  {
+    Coloring::RescaleTransferFunctionToDataRange(display, /*extend=*/false, /*force=*/false);
+  }
+  view->render();
+}

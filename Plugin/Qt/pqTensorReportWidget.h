@@ -1,0 +1,33 @@
+// Shows Report as one line, and colours the view by what an Apply has made.
+#ifndef pqTensorReportWidget_h
+#define pqTensorReportWidget_h
+
+#include <pqPropertyWidget.h>
+
+#include <QJsonObject>
+
+#include <optional>
+
+class QLabel;
+
+class pqTensorReportWidget : public pqPropertyWidget
+{
+  Q_OBJECT
+
+public:
+  pqTensorReportWidget(vtkSMProxy* proxy, vtkSMProperty* property, QWidget* parent);
+
+  void apply() override;
+
+private Q_SLOTS:
+  void refresh();
+  void showResult();
+
+private:
+  QJsonObject report() const;
+
+  QLabel* Summary;
+  std::optional<QJsonObject> ResultBeforeApply;
+};
+
+#endif
