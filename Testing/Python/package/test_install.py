@@ -81,6 +81,14 @@ def test_every_library_but_the_systems_own_is_bundled(python):
     assert "libfieldtensor" in {name.split("-")[0] for name in bundled}
 
 
+def test_bundled_libraries_carry_their_licences(python):
+    (folder,) = python.parents[1].rglob("fieldtensor/libraries")
+    others = {path.name.split("-")[0] for path in folder.glob("lib*.so*")} - {"libfieldtensor"}
+    assert others
+    for name in others:
+        assert "License" in (folder / f"LICENSE-{name}.txt").read_text()
+
+
 def test_the_dataset_tests_pass_with_current_numpy_vtk_and_pyvista(python):
     files = ("test_evaluate_vtk.py", "test_to_tensor.py", "test_dlpack.py")
     run(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files, cwd=Path(__file__).parent)
