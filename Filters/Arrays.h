@@ -27,6 +27,12 @@ public:
 
   const std::vector<ften_view>& GetComponents() const { return this->Components; }
 
+  int64_t GetTupleBytes() const
+  {
+    return static_cast<int64_t>(
+      this->Components.size() * ften_dtype_size(this->Components[0].dtype));
+  }
+
   // Takes the elements for another type of the same size.
   void ReadAs(ften_dtype dtype);
 

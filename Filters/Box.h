@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <vector>
 
 namespace fieldtensor
 {
@@ -97,6 +98,32 @@ struct Box
       other.Last[axis] = std::max(this->Last[axis], other.Last[axis]);
     }
     return other;
+  }
+
+  // Appends boxes that hold each sample outside `cut` once.
+  void AppendPartsOutside(const Box& cut, std::vector<Box>& parts) const
+  {
+    const Box common = this->Meet(cut);
+    if (common.IsEmpty())
+    {
+      parts.push_back(*this);
+      return;
+    }
+    Box rest = *this;
+    for (int axis = 2; axis >= 0; --axis)
+    {
+      Box below = rest;
+      Box above = rest;
+      below.Last[axis] = (rest.First[axis] = common.First[axis]) - 1;
+      above.First[axis] = (rest.Last[axis] = common.Last[axis]) + 1;
+      for (const Box& part : { below, above })
+      {
+        if (!part.IsEmpty())
+        {
+          parts.push_back(part);
+        }
+      }
+    }
   }
 
   Box Grown(int64_t layers) const

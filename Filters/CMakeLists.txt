@@ -14,6 +14,7 @@ set(helpers
     Calculation
     ChannelRecord
     Crop
+    Exchange
     Execution
     Halo
     Layout

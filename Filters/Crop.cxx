@@ -1,7 +1,5 @@
 #include "Crop.h"
 
-#include "Arrays.h"
-
 #include <vtkCellData.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
@@ -54,7 +52,12 @@ void CropArrays(
     }
     else
     {
-      arrays.emplace_back(CopyPart(vtkDataArray::SafeDownCast(array), all, part, bytesCopied));
+      auto* numbers = vtkDataArray::SafeDownCast(array);
+      const BorrowedArray borrowed(numbers, bytesCopied);
+      const NewArray copy = NewArrayLike(numbers, part.Count());
+      CopyRows(borrowed, all, part, copy.Data, part);
+      bytesCopied += part.Count() * borrowed.GetTupleBytes();
+      arrays.emplace_back(copy.Array);
     }
   }
   attributes->Initialize();
@@ -70,23 +73,27 @@ void CropArrays(
 
 }
 
-vtkSmartPointer<vtkDataArray> CopyPart(
-  vtkDataArray* array, const Box& all, const Box& part, int64_t& bytesCopied)
+NewArray NewArrayLike(vtkDataArray* array, int64_t tuples)
 {
-  const BorrowedArray borrowed(array, bytesCopied);
-  const std::vector<ften_view>& views = borrowed.GetComponents();
-  const int components = array->GetNumberOfComponents();
-  const auto size = static_cast<int64_t>(ften_dtype_size(views[0].dtype));
-  const NewArray copy(array->GetName(),
-    views[0].dtype == FTEN_BOOL ? VTK_UNSIGNED_CHAR : array->GetDataType(), components,
-    part.Count());
-  copy.Array->CopyComponentNames(array);
-  const int64_t tuple = size * components;
+  NewArray like(array->GetName(),
+    ElementType(array) == FTEN_BOOL ? VTK_UNSIGNED_CHAR : array->GetDataType(),
+    array->GetNumberOfComponents(), tuples);
+  like.Array->CopyComponentNames(array);
+  return like;
+}
+
+void CopyRows(
+  const BorrowedArray& array, const Box& all, const Box& part, void* data, const Box& target)
+{
+  const std::vector<ften_view>& views = array.GetComponents();
+  const auto components = static_cast<int64_t>(views.size());
+  const int64_t tuple = array.GetTupleBytes();
+  const int64_t size = tuple / components;
   part.ForEachRow(
     [&](int64_t j, int64_t k)
     {
       const int64_t from = all.Offset(part.First[0], j, k);
-      char* to = static_cast<char*>(copy.Data) + part.Offset(part.First[0], j, k) * tuple;
+      char* to = static_cast<char*>(data) + target.Offset(part.First[0], j, k) * tuple;
       if (views[0].shape.strides[0] == components)
       {
         std::memcpy(to, static_cast<char*>(views[0].data) + from * tuple, part.Length(0) * tuple);
@@ -101,8 +108,6 @@ vtkSmartPointer<vtkDataArray> CopyPart(
         }
       }
     });
-  bytesCopied += part.Count() * tuple;
-  return copy.Array;
 }
 
 void Crop(vtkImageData* image, const Box& points, int64_t& bytesCopied)

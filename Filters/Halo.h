@@ -3,12 +3,8 @@
 #define fieldtensor_Halo_h
 
 #include "Binding.h"
-#include "Box.h"
+#include "Exchange.h"
 
-#include <vtkDataArray.h>
-#include <vtkSmartPointer.h>
-
-#include <map>
 #include <string>
 #include <vector>
 
@@ -21,15 +17,15 @@ struct Execution;
 class Layout;
 
 // Adds the layers that the text may need to the ghost layers asked of the input.
-void RequestHalo(const std::string& text, const ften_border borders[3],
+void RequestHalo(const std::string& text, const ften_border borders[3], int rankCount,
   vtkInformation* inputInformation, vtkInformation* outputInformation);
 
 // Where a job on an image reads and writes, in points of the block's own indices.
 struct Reach
 {
-  Box Results; // every result here is valid; the output is cropped to it
-  Box Covered; // by the arrays to read
-  std::map<std::string, vtkSmartPointer<vtkDataArray>> Widened; // read these instead, if any
+  Box Results;          // every result here is valid; the output is cropped to it
+  Box Covered;          // by the arrays to read
+  ArraysByName Widened; // read these instead, if any
 };
 
 // Collective. One for each job, after an exchange of ghost layers where too few have come.

@@ -153,6 +153,7 @@ Layout::Layout(const Execution& execution, const std::vector<bool>& active)
   {
     const Block& block = execution.Blocks[i];
     mine.push_back(Describe(block, active[i], block.Input == execution.Input));
+    mine.back().Rank = team.GetRank();
   }
   const std::vector<size_t> counts = team.Gather(std::vector<size_t>{ mine.size() });
   this->FirstLocal = std::accumulate(counts.begin(), counts.begin() + team.GetRank(), size_t{ 0 });

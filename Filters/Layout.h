@@ -17,6 +17,7 @@ class Layout
 public:
   struct Piece
   {
+    int Rank;
     uint64_t Group;
     int Level;
     bool IsActive;     // takes part in the computation

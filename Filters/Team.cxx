@@ -14,6 +14,8 @@
 namespace fieldtensor
 {
 
+constexpr int MessageTag = 0x4654; // apart from ParaView's own
+
 Team::Team(vtkMultiProcessController* controller)
   : Controller(controller)
 {
@@ -118,6 +120,16 @@ void Team::MergePartials(
   {
     ften_partials_merge(totals.data(), &all[at], static_cast<int>(totals.size()));
   }
+}
+
+void Team::Send(const char* data, int64_t size, int receiver) const
+{
+  this->Controller->Send(data, size, receiver, MessageTag);
+}
+
+void Team::Receive(char* data, int64_t size, int sender) const
+{
+  this->Controller->Receive(data, size, sender, MessageTag);
 }
 
 std::string Team::GatherBytes(const void* data, size_t size) const

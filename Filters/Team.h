@@ -59,6 +59,10 @@ public:
   void MergePartials(
     const std::vector<ften_partial>& partials, std::vector<ften_partial>& totals) const;
 
+  // Between two ranks. Each may wait for the other.
+  void Send(const char* data, int64_t size, int receiver) const;
+  void Receive(char* data, int64_t size, int sender) const;
+
 private:
   std::string GatherBytes(const void* data, size_t size) const;
 

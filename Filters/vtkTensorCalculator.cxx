@@ -12,6 +12,7 @@
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
+#include <vtkMultiProcessController.h>
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
@@ -107,6 +108,7 @@ int vtkTensorCalculator::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   fieldtensor::RequestHalo(this->Program, CompileOptions(this).borders,
+    this->GetController() ? this->GetController()->GetNumberOfProcesses() : 1,
     inputVector[0]->GetInformationObject(0), outputVector->GetInformationObject(0));
   return this->Superclass::RequestUpdateExtent(request, inputVector, outputVector);
 }

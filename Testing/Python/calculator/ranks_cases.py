@@ -11,7 +11,7 @@ import fieldtensor
 import numpy as np
 from launch import REAL_DATA
 from paraview import servermanager, simple
-from support import image, leaves, names, noise, part_of, source, to_point_set
+from support import ghost_cells, image, leaves, names, noise, part_of, source, to_point_set
 from vtkmodules import vtkCommonDataModel as model
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
@@ -52,6 +52,12 @@ def slab(index, count):
     return part_of(whole(), [cuts[index], cuts[index + 1], *EXTENT[2:]])
 
 
+def thin_slab():
+    """All but the last are one cell thick."""
+    last = EXTENT[0] + RANK + 1 if RANK < RANKS - 1 else EXTENT[1]
+    return part_of(whole(), [EXTENT[0] + RANK, last, *EXTENT[2:]])
+
+
 def partitions():
     data = model.vtkPartitionedDataSet()
     for i, index in enumerate(range(RANK, 5, RANKS)):
@@ -86,6 +92,7 @@ SOURCES = {
     "whole on every rank": (lambda: source(whole()), "f", "c"),
     "partitions": (partitions, "f", "c"),
     "empty ranks": (on_even_ranks, "f", "c"),
+    "generated ghosts": (lambda: ghost_cells(Input=source(thin_slab())), "f", "c"),
 }
 if (TENSORS := REAL_DATA / "image/tensors/tensors.pvti").exists():
     SOURCES["pvti"] = (lambda: opened(TENSORS), '"grad-ue"[1]', None)

@@ -7,6 +7,7 @@ from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
 to_point_set = getattr(simple, "ImageDataToPointSet", None) or simple.ImageDatatoPointSet
+ghost_cells = getattr(simple, "GhostCells", None) or simple.GhostCellsGenerator
 
 
 def noise(*shape, dtype=np.float64, seed=0):

@@ -11,6 +11,7 @@ from support import (
     calculator,
     cells,
     error_of,
+    ghost_cells,
     image,
     leaves,
     names,
@@ -152,7 +153,6 @@ def test_partitions_give_the_answer_of_the_whole(extents, value, read, given):
                     ]
                 ),
             )
-        ghost_cells = getattr(simple, "GhostCells", None) or simple.GhostCellsGenerator
         data = ghost_cells(Input=data, BuildIfRequired=0)
     out, report = calculate(data, program, Precision="float64")
     assert report["warnings"] == []
@@ -174,31 +174,25 @@ def test_each_dataset_of_a_collection_is_a_domain():
     assert uniform(out, "N") == 10
 
 
-@pytest.mark.parametrize(
-    "extents, program, properties",
-    [
-        ([(-2, 3, 0, 9, 3, 11), (3, 4, 0, 9, 3, 11), (4, 8, 0, 9, 3, 11)], "at(f, 3)", {}),
-        (OCTANTS[1:], "at(f, 1, 1, 1)", {}),
-        ([(x, x + 2, 0, 9, 3, 11) for x in (0, 2, 4)], "ddx(f)", {"BorderX": "periodic"}),
-    ],
-    ids=["thin", "missing corner", "periodic"],
-)
-def test_a_halo_that_cannot_be_had_is_an_error(extents, program, properties, log):
-    data = partitioned(*(part_of(volume(), extent) for extent in extents))
-    assert "cannot get the neighbouring samples" in error_of(data, program, **properties)
+def test_a_halo_that_no_piece_holds_is_an_error(log):
+    data = partitioned(*(part_of(volume(), extent) for extent in OCTANTS[1:]))
+    assert "cannot get the neighbouring samples" in error_of(data, "at(f, 1, 1, 1)")
     assert log.GetOutput().count("ERROR") == 1
 
 
-@pytest.mark.parametrize("offset", [-4, -3, -2, 2, 3, 4])
-def test_a_halo_as_deep_as_a_piece_is_right_or_refused(offset):
-    extents = [(x, y, 0, 9, 3, 11) for x, y in [(-2, 1), (1, 4), (4, 8)]]
-    program = f"at(f, {offset})"
+THIN_SLABS = [(x, y, 0, 9, 3, 11) for x, y in [(-2, -1), (-1, 3), (3, 4), (4, 8)]]
+
+
+@pytest.mark.parametrize("extents", [THIN_SLABS, OCTANTS], ids=["thin slabs", "octants"])
+@pytest.mark.parametrize("border", ["edge", "periodic", "mirror", "zero"])
+@pytest.mark.parametrize("value, read", [("f", points), ("c", cells)], ids=["point", "cell"])
+def test_a_halo_may_reach_through_pieces(extents, border, value, read):
+    borders = {f"Border{axis}": border for axis in "XYZ"}
     data = partitioned(*(part_of(volume(), extent) for extent in extents))
-    if abs(offset) > 2:
-        assert "too thin" in error_of(data, program)
-    else:
-        parts, whole = leaves(calculate(data, program)[0]), calculate(volume(), program)[0]
-        assert_parts_match(parts, extents, whole, points, "Result")
+    for program in ("at({}, -2)", "at({}, 4, -5, 6)", "read({}, 5 - indexX, 1)", "laplacian({})"):
+        whole, _ = calculate(volume(), program.format(value), **borders)
+        out, _ = calculate(data, program.format(value), **borders)
+        assert_parts_match(leaves(out), extents, whole, read, "Result")
 
 
 def test_partitions_of_different_types_cannot_exchange():

@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
 SOURCES = ["wavelet", "vti", "pvti", "resampled"]
-MADE_BY_HAND = ["split by hand", "whole on every rank", "partitions", "empty ranks"]
+MADE_BY_HAND = ["split by hand", "whole on every rank", "partitions", "empty ranks", "generated ghosts"]
 POINTS, CELLS = 18 * 13 * 16, 17 * 12 * 15
 VALUES = np.random.default_rng(0).uniform(1, 2, POINTS)
 
@@ -113,15 +113,9 @@ def test_the_serial_run_is_right(serial):
 
 @pytest.mark.parametrize("program", ["periodic", "read"])
 @pytest.mark.parametrize("source", SOURCES + MADE_BY_HAND)
-def test_far_reads_are_right_or_refused(serial, ranks, source, program):
+def test_far_reads(serial, ranks, source, program):
     need(source)
-    case = f"{source}/{program}"
-    error = ranks[0][case]["report"]["error"]
-    if error and source in ("resampled", "split by hand", "partitions"):
-        assert "need whole axes" in error
-        assert not any("D" in piece["point"] for rank in ranks for piece in rank[case]["pieces"])
-    else:
-        assert_same(serial, ranks, case)
+    assert_same(serial, ranks, f"{source}/{program}")
 
 
 def test_each_rank_keeps_only_its_share(ranks):

@@ -39,9 +39,9 @@ def test_results_report_and_time_reach_the_client(server):
     assert proxy.GetPropertyValue("GeneratedCode")
 
     proxy.Program = "Slope = ddz(coordsZ^2); Z = coordsZ"
-    fetched = servermanager.Fetch(simple.MergeBlocks(Input=simple.GroupDatasets(Input=[proxy])))
-    z = points(fetched, "Z")
-    assert np.array_equal(points(fetched, "Slope"), np.clip(2 * z, -19, 19)) and z.size >= 21**3
+    pieces = [servermanager.Fetch(proxy, rank) for rank in range(2)]
+    z, slope = (np.concatenate([points(p, name) for p in pieces]) for name in ("Z", "Slope"))
+    assert np.array_equal(slope, np.clip(2 * z, -19, 19)) and set(z) == set(range(-10, 11))
 
     proxy.Program = "ρ + 1"
     proxy.UpdatePipeline()

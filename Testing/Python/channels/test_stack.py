@@ -201,7 +201,7 @@ def test_empty_datasets(normalize):
 
 
 def test_amr_statistics_leave_out_refined_cells():
-    reader = simple.EnzoReader(FileName=real_file("other/enzo/moving7_0010.hierarchy"), Level=10)
+    reader = simple.EnzoReader(FileNames=[real_file("other/enzo/moving7_0010.hierarchy")], Level=10)
     reader.CellArrayStatus = ["Density"]
     stacked = output(stack(reader, "Density", Normalize="standard", ElementType="float64"))
     visible = []
