@@ -87,7 +87,7 @@ bool ViewInPlace(vtkDataArray* array, std::vector<ften_view>& views)
   }
   const int count = array->GetNumberOfComponents();
   const bool planes = planar && HoldsPlanes(planar);
-  T* first = planes ? nullptr : interleaved ? interleaved->GetPointer(0) : planar->GetPointer(0);
+  T* first = planes ? nullptr : static_cast<T*>(array->GetVoidPointer(0)); // interleaved: no copy
   for (int c = 0; c < count; ++c)
   {
     views[c].data = planes ? planar->GetComponentArrayPointer(c) : first + c;

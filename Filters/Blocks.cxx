@@ -8,6 +8,7 @@
 #include <vtkSmartPointer.h>
 #include <vtkUniformGrid.h>
 #include <vtkUniformGridAMR.h>
+#include <vtkVersionMacros.h>
 
 namespace fieldtensor
 {
@@ -20,6 +21,24 @@ uint64_t ChildGroup(uint64_t group, unsigned child)
 {
   group = (group + child + 1) * 0x9E3779B97F4A7C15U;
   return group ^ (group >> 29U);
+}
+
+auto BlocksOfLevel(vtkUniformGridAMR* amr, unsigned level)
+{
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0) // a block need not be a vtkUniformGrid
+  std::vector<vtkCartesianGrid*> blocks;
+  for (unsigned i = 0; i < amr->GetNumberOfBlocks(level); ++i)
+  {
+    blocks.push_back(amr->GetDataSetAsCartesianGrid(level, i));
+  }
+#else
+  std::vector<vtkUniformGrid*> blocks;
+  for (unsigned i = 0; i < amr->GetNumberOfDataSets(level); ++i)
+  {
+    blocks.push_back(amr->GetDataSet(level, i));
+  }
+#endif
+  return blocks;
 }
 
 struct Copier
@@ -46,10 +65,11 @@ struct Copier
     const unsigned levels = input->GetNumberOfLevels();
     for (unsigned level = 0; level < levels; ++level)
     {
-      for (unsigned i = 0; i < input->GetNumberOfDataSets(level); ++i)
+      const auto blocks = BlocksOfLevel(input, level);
+      for (unsigned i = 0; i < blocks.size(); ++i)
       {
-        if (auto block = this->Clone(input->GetDataSet(level, i),
-              ChildGroup(ChildGroup(group, level), i), static_cast<int>(level)))
+        if (auto block = this->Clone(
+              blocks[i], ChildGroup(ChildGroup(group, level), i), static_cast<int>(level)))
         {
           output->SetDataSet(level, i, block);
         }

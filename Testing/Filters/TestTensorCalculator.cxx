@@ -2,11 +2,15 @@
 #include "vtkTensorCalculator.h"
 
 #include <vtkAngularPeriodicDataArray.h>
+#include <vtkCompositeDataIterator.h>
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
+#include <vtkNonOverlappingAMR.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPointData.h>
+#include <vtkUniformGrid.h>
+#include <vtkVersionMacros.h>
 
 #include <cstring>
 #include <iostream>
@@ -80,11 +84,36 @@ void TestPartitions()
     "partitions have no seam, and their shared point counts once");
 }
 
+void TestAMR()
+{
+  vtkNew<vtkNonOverlappingAMR> amr;
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0)
+  vtkNew<vtkImageData> block;
+  amr->Initialize(std::vector<unsigned>{ 1 });
+#else
+  vtkNew<vtkUniformGrid> block;
+  const int blocksPerLevel[] = { 1 };
+  amr->Initialize(1, blocksPerLevel);
+#endif
+  block->SetDimensions(3, 2, 2);
+  amr->SetDataSet(0, 0, block);
+  vtkNew<vtkTensorCalculator> calculator;
+  calculator->SetInputData(amr);
+  calculator->SetProgram("10 * indexX");
+  calculator->Update();
+  auto* output = vtkCompositeDataSet::SafeDownCast(calculator->GetOutputDataObject(0));
+  const auto first = vtk::TakeSmartPointer(output->NewIterator());
+  first->InitTraversal();
+  Check(!first->IsDoneWithTraversal() && Result(first->GetCurrentDataObject(), 2) == 20,
+    "an AMR block is computed");
+}
+
 }
 
 int main()
 {
   TestComputedArray();
   TestPartitions();
+  TestAMR();
   return Failures != 0;
 }
