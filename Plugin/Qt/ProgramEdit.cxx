@@ -4,11 +4,13 @@
 #include "Text.h"
 
 #include <QAbstractItemView>
+#include <QAbstractTextDocumentLayout>
 #include <QCompleter>
 #include <QFontDatabase>
 #include <QScrollBar>
 #include <QStandardItemModel>
 #include <QSyntaxHighlighter>
+#include <QTextBlock>
 
 #include <algorithm>
 
@@ -141,9 +143,16 @@ QString ProgramEdit::program() const
     .replace(QChar::LineSeparator, '\n');
 }
 
-void ProgramEdit::setProgram(const QString& text)
+// ParaView's trace and Python state put several lines in triple quotes, which a last quote breaks.
+QString ProgramEdit::stored() const
 {
-  if (text != this->program())
+  const QString text = this->program();
+  return text.contains('\n') && text.endsWith('"') ? text + '\n' : text;
+}
+
+void ProgramEdit::setStored(const QString& text)
+{
+  if (text != this->stored())
   {
     this->setPlainText(text);
   }
@@ -164,8 +173,15 @@ void ProgramEdit::onTextChanged()
 
 void ProgramEdit::fitHeight()
 {
-  const int lines = std::clamp(this->document()->lineCount() + 1, FewestLines, MostLines);
-  this->setFixedHeight(lines * this->fontMetrics().lineSpacing() +
+  // Qt wraps a block only when asked for its size, so the document's line count is too low.
+  const int line = this->fontMetrics().lineSpacing();
+  qreal needed = line;
+  for (QTextBlock block = this->document()->begin(); block.isValid() && needed < MostLines * line;
+       block = block.next())
+  {
+    needed += this->blockBoundingRect(block).height();
+  }
+  this->setFixedHeight(std::clamp(qRound(needed), FewestLines * line, MostLines * line) +
     2 * (this->frameWidth() + qRound(this->document()->documentMargin())));
 }
 
@@ -304,7 +320,10 @@ void ProgramEdit::offerCompletions(bool isAsked)
     {
       offer(own, own, tr("Defined above"), {}, false);
     }
-    for (const ften_word& word : Words())
+    std::vector<ften_word> words = Words();
+    std::stable_sort(words.begin(), words.end(),
+      [](const ften_word& a, const ften_word& b) { return qstrcmp(a.name, b.name) < 0; });
+    for (const ften_word& word : words)
     {
       const bool isFunction = word.kind == FTEN_WORD_FUNCTION;
       offer(word.name, isFunction ? word.signature : word.name, word.summary, {}, isFunction);
@@ -399,6 +418,12 @@ void ProgramEdit::keyPressEvent(QKeyEvent* event)
     }
   }
   event->accept();
+}
+
+// Tab takes a completion if there is one, and otherwise leaves the box.
+bool ProgramEdit::focusNextPrevChild(bool next)
+{
+  return !this->Completer->popup()->isVisible() && QPlainTextEdit::focusNextPrevChild(next);
 }
 
 void ProgramEdit::focusOutEvent(QFocusEvent* event)

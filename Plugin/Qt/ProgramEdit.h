@@ -17,7 +17,8 @@ namespace fieldtensor
 class ProgramEdit : public QPlainTextEdit
 {
   Q_OBJECT
-  Q_PROPERTY(QString program READ program WRITE setProgram NOTIFY programChanged)
+  Q_PROPERTY(QString program READ program)
+  Q_PROPERTY(QString stored READ stored WRITE setStored NOTIFY programChanged)
   Q_PROPERTY(QString markedText READ markedText)
   Q_PROPERTY(QString completions READ completions)
 
@@ -25,7 +26,10 @@ public:
   ProgramEdit(const FilterInput* input, QWidget* parent);
 
   QString program() const;
-  void setProgram(const QString& text);
+
+  // The program as the filter's property holds it.
+  QString stored() const;
+  void setStored(const QString& text);
 
   // Replaces the selection.
   void insertName(const QString& spelling);
@@ -48,6 +52,7 @@ Q_SIGNALS:
 protected:
   bool event(QEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
+  bool focusNextPrevChild(bool next) override;
   void focusOutEvent(QFocusEvent* event) override;
 
 private:

@@ -48,14 +48,12 @@ inline QLabel* NewMessageLabel(const char* name, QWidget* parent)
   return label;
 }
 
+// Only a style sheet overrides the one that ParaView gives to read-only properties.
 inline void ShowMessage(QLabel* label, const QString& text, bool isError)
 {
-  QPalette colors;
-  if (isError)
-  {
-    colors.setColor(QPalette::WindowText, ErrorColor(label->palette()));
-  }
-  label->setPalette(colors);
+  const QPalette palette = QApplication::palette();
+  const QColor color = isError ? ErrorColor(palette) : palette.color(QPalette::WindowText);
+  label->setStyleSheet("QLabel { background: transparent; color: " + color.name() + " }");
   label->setText(text);
 }
 

@@ -37,10 +37,11 @@ pqTensorArraysWidget::pqTensorArraysWidget(
   this->List->setDragDropMode(QAbstractItemView::InternalMove);
   this->List->setFixedHeight(9 * this->fontMetrics().lineSpacing());
 
+  // The buttons are on the left, because a narrow panel cuts off the right.
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins(0, 0, 0, 0);
   grid->setSpacing(4);
-  grid->addWidget(this->List, 0, 0, 3, 1);
+  grid->addWidget(this->List, 0, 1, 3, 1);
   grid->addWidget(this->Summary, 3, 0, 1, 2);
   for (const int step : { -1, 1 })
   {
@@ -48,7 +49,7 @@ pqTensorArraysWidget::pqTensorArraysWidget(
     button->setObjectName(step < 0 ? "Up" : "Down");
     button->setArrowType(step < 0 ? Qt::UpArrow : Qt::DownArrow);
     button->setToolTip(step < 0 ? tr("Move the array up") : tr("Move the array down"));
-    grid->addWidget(button, step < 0 ? 0 : 1, 1);
+    grid->addWidget(button, step < 0 ? 0 : 1, 0);
     connect(button, &QToolButton::clicked, this, [this, step] { this->moveCurrent(step); });
   }
 

@@ -91,23 +91,28 @@ pqTensorProgramWidget::pqTensorProgramWidget(
   column->addWidget(this->Edit);
   column->addWidget(this->Message);
   QMenu* arrays = AddMenuButton(buttons, "Arrays", tr("Arrays"), tr("Insert an input array"));
-  connect(arrays, &QMenu::aboutToShow, this, [this, arrays] { this->listArrays(arrays); });
+  connect(
+    this->Input, &FilterInput::changed, this, [this, arrays] { this->listArrays(arrays); },
+    Qt::QueuedConnection);
+  this->listArrays(arrays);
   this->listFunctions(AddMenuButton(
     buttons, "Functions", tr("Functions"), tr("Insert a function, around the selected text")));
   this->listRecipes(AddMenuButton(buttons, "Recipes", tr("Recipes"), tr("Add an example program")));
+  for (const QMenu* menu : this->findChildren<QMenu*>("Menu"))
+  {
+    connect(menu, &QMenu::aboutToHide, this->Edit, qOverload<>(&QWidget::setFocus));
+  }
 
   auto* pause = new pqTimer(this);
   pause->setSingleShot(true);
-  pause->setInterval(CheckDelayMilliseconds);
   connect(pause, &QTimer::timeout, this, &pqTensorProgramWidget::check);
   connect(this->Edit, SIGNAL(programChanged()), pause, SLOT(start()));
   connect(this->Input, SIGNAL(changed()), pause, SLOT(start()));
   pqCoreUtilities::connect(proxy->GetProperty("ResultArrayName"),
     vtkCommand::UncheckedPropertyModifiedEvent, pause, SLOT(start()));
   connect(this->Edit, &ProgramEdit::editingFinished, this, &pqPropertyWidget::changeFinished);
-  this->addPropertyLink(this->Edit, "program", SIGNAL(programChanged()), property);
-  pause->start(0);
-  pause->setInterval(CheckDelayMilliseconds);
+  this->addPropertyLink(this->Edit, "stored", SIGNAL(programChanged()), property);
+  pause->start(CheckDelayMilliseconds);
 }
 
 void pqTensorProgramWidget::listArrays(QMenu* menu)

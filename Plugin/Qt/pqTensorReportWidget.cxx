@@ -14,6 +14,7 @@
 #include <vtkCommand.h>
 #include <vtkDataObject.h>
 #include <vtkNew.h>
+#include <vtkPVDataInformation.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMRepresentationProxy.h>
 #include <vtkSMTransferFunctionManager.h>
@@ -58,7 +59,11 @@ QString Summarize(const QJsonObject& report)
   parts << (seconds < 1 ? QString::number(seconds * 1000, 'f', seconds < 0.01 ? 1 : 0) + " ms"
                         : QString::number(seconds, 'f', 1) + " s");
   parts.removeAll(QString());
-  QStringList lines = { parts.join(", ") };
+  QStringList lines;
+  if (!report["outputs"].toArray().isEmpty())
+  {
+    lines << parts.join(", ");
+  }
   for (const QJsonValue warning : report["warnings"].toArray())
   {
     lines << QObject::tr("Warning: %1").arg(FirstLine(warning.toString()));
@@ -72,12 +77,29 @@ QJsonObject ResultOf(const QJsonObject& report)
   QJsonObject result;
   for (const QJsonValue output : report["outputs"].toArray())
   {
-    if (output["association"] != "field")
+    if (output["association"].toString() != "field")
     {
       result = output.toObject();
     }
   }
   return result;
+}
+
+pqPipelineSource* SourceOf(vtkSMProxy* proxy)
+{
+  return pqApplicationCore::instance()->getServerManagerModel()->findItem<pqPipelineSource*>(proxy);
+}
+
+// What shows a filter in the active view, if that is visible and can be coloured.
+vtkSMRepresentationProxy* DisplayOf(vtkSMProxy* proxy)
+{
+  const pqPipelineSource* source = SourceOf(proxy);
+  pqView* view = pqActiveObjects::instance().activeView();
+  const pqDataRepresentation* shown = source && view ? source->getRepresentation(view) : nullptr;
+  vtkSMProxy* display = shown && shown->isVisible() ? shown->getProxy() : nullptr;
+  return display && display->GetProperty("ColorArrayName") && display->GetProperty("Representation")
+    ? vtkSMRepresentationProxy::SafeDownCast(display)
+    : nullptr;
 }
 
 }
@@ -110,8 +132,8 @@ QJsonObject pqTensorReportWidget::report() const
 void pqTensorReportWidget::refresh()
 {
   const QJsonObject last = this->report();
-  ShowMessage(
-    this->Summary, last.isEmpty() ? QString() : Summarize(last), last["error"].isString());
+  ShowMessage(this->Summary, Summarize(last), last["error"].isString());
+  this->Summary->setHidden(this->Summary->text().isEmpty());
   this->Summary->setToolTip(PlainToolTip(QJsonDocument(last).toJson().trimmed()));
 }
 
@@ -119,47 +141,66 @@ void pqTensorReportWidget::refresh()
 void pqTensorReportWidget::apply()
 {
   pqPropertyWidget::apply();
-  pqApplicationCore* core = pqApplicationCore::instance();
-  auto* source = core->getServerManagerModel()->findItem<pqPipelineSource*>(this->proxy());
+  const pqPipelineSource* source = SourceOf(this->proxy());
   auto* panel = pqCoreUtilities::mainWidget()->findChild<pqPropertiesPanel*>();
-  if (source && panel && source->modifiedState() != pqProxy::UNMODIFIED)
+  pqView* view = pqActiveObjects::instance().activeView();
+  if (source && panel && view && source->modifiedState() != pqProxy::UNMODIFIED)
   {
-    this->ResultBeforeApply = ResultOf(this->report());
+    this->Applying = Before{ ResultOf(this->report()), {} };
+    connect(view, SIGNAL(updateDataEvent()), this, SLOT(outlineIfLost()), Qt::UniqueConnection);
     connect(panel, SIGNAL(applied()), this, SLOT(showResult()), Qt::UniqueConnection);
+  }
+}
+
+// Apply renders before showResult, and a slice or a volume that has lost its array logs errors.
+void pqTensorReportWidget::outlineIfLost()
+{
+  vtkSMRepresentationProxy* display = this->Applying ? DisplayOf(this->proxy()) : nullptr;
+  if (!display)
+  {
+    return;
+  }
+  vtkSMPropertyHelper style(display, "Representation");
+  vtkSMPropertyHelper color(display, "ColorArrayName");
+  vtkPVDataInformation* data = vtkSMSourceProxy::SafeDownCast(this->proxy())->GetDataInformation();
+  const QByteArray current = style.GetAsString();
+  if ((current == "Slice" || current == "Volume") &&
+    !data->GetArrayInformation(
+      color.GetInputArrayNameToProcess(), color.GetInputArrayAssociation()))
+  {
+    this->Applying->Style = current;
+    style.Set("Outline");
+    display->UpdateVTKObjects();
   }
 }
 
 // A user's own choice of colouring stands until the program ends in another array.
 void pqTensorReportWidget::showResult()
 {
-  const std::optional<QJsonObject> before = std::exchange(this->ResultBeforeApply, std::nullopt);
-  pqApplicationCore* core = pqApplicationCore::instance();
-  auto* source = core->getServerManagerModel()->findItem<pqPipelineSource*>(this->proxy());
-  pqView* view = pqActiveObjects::instance().activeView();
-  pqDataRepresentation* shown =
-    before && source && view ? source->getRepresentation(view) : nullptr;
-  if (!shown || !shown->isVisible() || !shown->getProxy()->GetProperty("ColorArrayName"))
-  {
-    return;
-  }
-  const QJsonObject result = ResultOf(this->report());
+  const std::optional<Before> before = std::exchange(this->Applying, std::nullopt);
+  vtkSMRepresentationProxy* display = before ? DisplayOf(this->proxy()) : nullptr;
+  const QJsonObject result = display ? ResultOf(this->report()) : QJsonObject();
   if (result.isEmpty())
   {
     return;
   }
-  auto* display = vtkSMRepresentationProxy::SafeDownCast(shown->getProxy());
+  pqView* view = pqActiveObjects::instance().activeView();
   const QByteArray name = result["name"].toString().toUtf8();
-  if (result != *before)
+  if (result != before->Result || !before->Style.isEmpty())
   {
+    Coloring::SetScalarColoring(display, name.data(),
+      result["association"].toString() == "cell" ? vtkDataObject::CELL : vtkDataObject::POINT);
+    if (!before->Style.isEmpty())
+    {
+      display->SetRepresentationType(before->Style.data());
+    }
     // An outline has no colours, and an image's surface hides what is inside.
-    vtkSMPropertyHelper style(display, "Representation", /*quiet=*/true);
-    if (before->isEmpty() && qstrcmp(style.GetAsString(), "Outline") == 0 &&
+    else if (before->Result.isEmpty() &&
+      qstrcmp(vtkSMPropertyHelper(display, "Representation").GetAsString(), "Outline") == 0 &&
       !display->SetRepresentationType("Slice"))
     {
       display->SetRepresentationType("Surface");
     }
-    Coloring::SetScalarColoring(display, name.data(),
-      result["association"] == "cell" ? vtkDataObject::CELL : vtkDataObject::POINT);
     vtkNew<vtkSMTransferFunctionManager>()->UpdateScalarBars(
       view->getProxy(), vtkSMTransferFunctionManager::HIDE_UNUSED_SCALAR_BARS);
     Coloring::SetScalarBarVisibility(display, view->getProxy(), true);

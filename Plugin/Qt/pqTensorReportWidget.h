@@ -21,13 +21,20 @@ public:
 
 private Q_SLOTS:
   void refresh();
+  void outlineIfLost();
   void showResult();
 
 private:
   QJsonObject report() const;
 
+  struct Before
+  {
+    QJsonObject Result;
+    QByteArray Style; // what outlineIfLost has replaced
+  };
+
   QLabel* Summary;
-  std::optional<QJsonObject> ResultBeforeApply;
+  std::optional<Before> Applying;
 };
 
 #endif

@@ -6,6 +6,12 @@
         Runs a program of scalar, vector and matrix math on the input's arrays and attaches the
         results. On image data a program can also take derivatives and read neighbours. Field
         reductions such as field_mean span all blocks and ranks.
+
+        For example, "Speed = mag(U); Q = q_criterion(U)" makes two arrays in one pass over the
+        data. U_X or U[0] is a component, {a, b, c} makes a vector, and a name with spaces goes in
+        double quotes. In the panel, the Functions menu lists every function, with a description as
+        its tooltip, and the Recipes menu adds example programs. The full reference is
+        docs/language.md, which is installed in share/fieldtensor.
       </Documentation>
 
       @Input@
