@@ -36,8 +36,13 @@ elseif(FIELDTENSOR_HAS_Filters)
   vtk_module_scan(MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
                   REQUEST_MODULES FieldTensor::Filters PROVIDES_MODULES modules
                   HIDE_MODULES_FROM_CACHE ON)
-  vtk_module_build(MODULES ${modules}
+  set(CMAKE_INSTALL_RPATH "$ORIGIN")
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # no ParaView has loaded VTK's libraries already
+  set(package_directory "${CMAKE_INSTALL_LIBDIR}/cmake/FieldTensorFilters")
+  vtk_module_build(MODULES ${modules} PACKAGE FieldTensorFilters INSTALL_EXPORT FieldTensorFilters
+                   CMAKE_DESTINATION "${package_directory}"
                    HEADERS_DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/fieldtensor-vtk")
+  install(FILES cmake/FieldTensorFiltersConfig.cmake DESTINATION "${package_directory}")
 endif()
 
 # `<build>/env COMMAND...` runs a command with the plugin and the Python package at hand.

@@ -126,6 +126,7 @@ ProgramEdit::ProgramEdit(const FilterInput* input, QWidget* parent)
   this->Completer->setCompletionMode(QCompleter::UnfilteredPopupCompletion);
   this->Completer->setMaxVisibleItems(10);
   this->Completer->popup()->setFont(this->font());
+  this->Completer->popup()->setIconSize(QSize(1, 1) * this->fontMetrics().ascent());
   connect(this->Completer, qOverload<const QModelIndex&>(&QCompleter::activated), this,
     &ProgramEdit::complete);
   connect(this, &QPlainTextEdit::textChanged, this, &ProgramEdit::onTextChanged);
@@ -316,7 +317,9 @@ void ProgramEdit::offerCompletions(bool isAsked)
     {
       offer(Spelling(array.Name), Spelling(array.Name), array.description(), array.icon(), false);
     }
-    for (const QString& own : AssignedNames(this->program().left(name.selectionStart())))
+    const QString before = this->program().left(name.selectionStart());
+    const auto statement = std::max(before.lastIndexOf('\n'), before.lastIndexOf(';')) + 1;
+    for (const QString& own : AssignedNames(before.left(statement)))
     {
       offer(own, own, tr("Defined above"), {}, false);
     }

@@ -6,6 +6,7 @@
 #include <pqCoreUtilities.h>
 #include <vtkCommand.h>
 #include <vtkDataObject.h>
+#include <vtkSMProxy.h>
 #include <vtkSMStringVectorProperty.h>
 
 #include <QGridLayout>
@@ -167,6 +168,8 @@ void pqTensorArraysWidget::summarize()
       first += count;
     }
   }
-  this->Summary->setText(parts.isEmpty() ? tr("Tick arrays, and drag them into order.")
-                                         : tr("Channels: %1").arg(parts.join("; ")));
+  const QString hint = this->proxy()->IsA("vtkSMWriterProxy")
+    ? tr("With none ticked, it writes what Stack Channels made, or else all arrays.")
+    : tr("Tick arrays, and drag them into order.");
+  this->Summary->setText(parts.isEmpty() ? hint : tr("Channels: %1").arg(parts.join("; ")));
 }

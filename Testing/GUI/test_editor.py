@@ -1,7 +1,10 @@
 """The program editor. Its scenes share one ParaView, whose start is most of the cost."""
 
+import os
+
 from user import CONTROL, ENTER, ESCAPE, ROOT, TAB, User
 
+PLAIN = "PlainText" if os.environ.get("FIELDTENSOR_QT_VERSION") == "6" else 0
 MARKUP = '<b>"a"&b %1 %s</b>'
 QUOTED_MARKUP = '"<b>\\"a\\"&b %1 %s</b>"'
 INPUT = f"""
@@ -28,6 +31,11 @@ def completion(user):
     user.sees("Program/Edit", program="eigenv", completions="")
     user.presses(ord(" "), CONTROL)
     user.sees("Program/Edit", completions="eigenvalues(S)\neigenvectors(S)")
+    user.presses(ESCAPE)
+
+    user.pastes("")
+    user.types("q_old = 1; q_new = q")
+    user.sees("Program/Edit", completions="q_old\nq_criterion(U)")
     user.presses(ESCAPE)
 
     user.pastes("")
@@ -63,8 +71,8 @@ def function_menu(user):
 def markup_stays_text(user):
     user.do("Program/Arrays/Menu", "activate", MARKUP.replace("&", "&&"))
     user.types(" = indexX; b = 2 * indexX")
-    user.sees("Program/Message", text=f"Makes {QUOTED_MARKUP}, b.", textFormat=0)
-    user.sees("Report/Summary", textFormat=0)
+    user.sees("Program/Message", text=f"Makes {QUOTED_MARKUP}, b.", textFormat=PLAIN)
+    user.sees("Report/Summary", textFormat=PLAIN)
 
 
 def test_editing(tmp_path):

@@ -72,7 +72,7 @@ def save_and_reload(user, folder):
     user.picks("menu_File", "actionFileSaveServerState")
     user.do(f"{WINDOW}/FileSaveServerStateDialog", "filesSelected", folder / "state.pvsm")
     user.runs("ResetSession(); LoadState('state.pvsm'); probe.note('reloaded')")
-    user.runs("SetActiveSource(FindSource('TensorCalculator1'))")
+    user.do(f"{WINDOW}/pipelineBrowserDock/pipelineBrowser", "currentChanged", "/0/0/0|0")
     user.sees("Program/Edit", stored=FINISHED["program"], markedText="")
 
 

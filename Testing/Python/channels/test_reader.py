@@ -46,7 +46,7 @@ def test_file_open_finds_it():
     reader = simple.OpenDataFile(os.path.abspath(saved(x + 100 * y + 10000 * z, "é f.v2.npy")))
     assert reader.GetXMLName() == "NumPyTensorReader"
     reader.Origin, reader.Spacing = [1, 2, 3], [0.5, 0.25, 2]
-    point = output(reader).FindPoint(1 + 3 * 0.5, 2 + 2 * 0.25, 3 + 1 * 2)
+    point = output(reader).FindPoint((1 + 3 * 0.5, 2 + 2 * 0.25, 3 + 1 * 2))
     assert values(reader, "é f.v2")[point] == 10203
     assert output(reader).GetPointData().GetScalars().GetName() == "é f.v2"
     assert list(reader.TimestepValues) == []

@@ -148,7 +148,7 @@ def test_replacing_a_stacked_array_drops_its_record():
         ({"Channels": "a=0; b=2"}, "2"),
         ({"Channels": "a=0; a=1"}, '"a"'),
         ({"Channels": "a"}, "="),
-        ({"Device": "cuda:99", "Denormalize": 0}, "cuda"),
+        ({"Device": "cuda:99", "Denormalize": 0}, "no CUDA device"),
         ({}, "the scale of channel 1 is zero"),
     ],
 )

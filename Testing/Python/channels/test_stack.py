@@ -168,7 +168,7 @@ def test_arrays_is_empty_by_default_even_for_an_updated_input():
         (["a"], {"Normalize": "affine", "Scale": [1, 2]}, "2 values for 1 channels"),
         (["a"], {"Normalize": "affine", "Bias": np.nan}, "not finite"),
         (["a"], {"ResultArrayName": "vtkGhostType"}, "for its ghost flags"),
-        (["a"], {"Device": "cuda:99"}, "cuda"),
+        (["a"], {"Device": "cuda:99"}, "no CUDA device"),
         (["a"], {"Device": "tpu"}, "tpu"),
     ],
 )
