@@ -36,7 +36,7 @@ elseif(FIELDTENSOR_HAS_Filters)
   vtk_module_scan(MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
                   REQUEST_MODULES FieldTensor::Filters PROVIDES_MODULES modules
                   HIDE_MODULES_FROM_CACHE ON)
-  set(CMAKE_INSTALL_RPATH "$ORIGIN")
+  list(PREPEND CMAKE_INSTALL_RPATH "$ORIGIN")
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # no ParaView has loaded VTK's libraries already
   set(package_directory "${CMAKE_INSTALL_LIBDIR}/cmake/FieldTensorFilters")
   vtk_module_build(MODULES ${modules} PACKAGE FieldTensorFilters INSTALL_EXPORT FieldTensorFilters

@@ -43,8 +43,7 @@
       @Report@
 
       <Hints>
-        <ShowInMenu category="FieldTensor" icon=":/FieldTensor/Icons/SplitChannels.svg"/>
-        <PipelineIcon name=":/FieldTensor/Icons/SplitChannels.svg"/>
+        @MenuEntry@
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -73,8 +73,7 @@
       @Report@
 
       <Hints>
-        <ShowInMenu category="FieldTensor" icon=":/FieldTensor/Icons/StackChannels.svg"/>
-        <PipelineIcon name=":/FieldTensor/Icons/StackChannels.svg"/>
+        @MenuEntry@
       </Hints>
     </SourceProxy>
   </ProxyGroup>

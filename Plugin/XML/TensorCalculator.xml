@@ -111,19 +111,14 @@
       @Report@
 
       <StringVectorProperty name="GeneratedCode" label="Generated Code" command="GetGeneratedCode"
-                            number_of_elements="1" information_only="1"
-                            panel_visibility="advanced">
+                            number_of_elements="1" information_only="1" panel_visibility="never">
         <SimpleStringInformationHelper/>
-        <Hints>
-          <Widget type="multi_line"/>
-        </Hints>
         <Documentation>The source of the compiled kernels of the last execution. It is empty when
         the interpreter ran.</Documentation>
       </StringVectorProperty>
 
       <Hints>
-        <ShowInMenu category="FieldTensor" icon=":/FieldTensor/Icons/TensorCalculator.svg"/>
-        <PipelineIcon name=":/FieldTensor/Icons/TensorCalculator.svg"/>
+        @MenuEntry@
       </Hints>
     </SourceProxy>
   </ProxyGroup>
