@@ -1,5 +1,5 @@
-add_library(ften_cpu OBJECT engine.c gather.c interpreter.c kernel_source.c kit.c reader.c strips.c
-                            sweep.c tiling.c writer.c)
+add_library(ften_cpu OBJECT bytecode.c engine.c gather.c interpreter.c kernel_source.c kit.c
+                            lookahead.c reader.c ring.c strips.c sweep.c tiling.c writer.c)
 ften_add_objects(ften_cpu)
 ften_embed(block.h ften_block_text)
 ften_embed(kernel_words.inc ften_kernel_words_text)

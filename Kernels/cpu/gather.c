@@ -63,7 +63,7 @@ void ften_gather(ften_reader *reader, const ften_row *row, int column, int64_t f
             outcomes[i] =
                 locate(tiling, source, row, first + done + i, indices, done + i, &offsets[i]);
         char *into = (char *)result + done * kit->real_bytes;
-        reader->rounded_integers |=
+        reader->gathered_rounded_integers |=
             kit->transfers->pick(into, source->data, source->dtype, offsets, batch);
         for (int64_t i = 0; i < batch; i++)
             if (outcomes[i] != FOUND)

@@ -5,83 +5,81 @@
 
 #include <string.h>
 
-enum {
-    LONGEST_REGISTER_BYTES = 1024,
-    REGISTER_FILE_BYTES = 1 << 20
-};
+typedef struct ften_bound_step {
+    ften_operation_loop *loop;
+    ften_operand operands[3];
+    const void *result;
+} bound_step;
 
-static bool is_computed(const ften_instruction *instruction)
+typedef struct ften_row_link {
+    const void **pointer;
+    int row; /* a load, or -1 - n for store n */
+} row_link;
+
+/* Makes `*pointer` stand for a value's memory in every block. */
+static void bind(ften_interpreter *interpreter, const void **pointer, ften_value value)
 {
-    return instruction->kind == FTEN_DO_OPERATION || instruction->kind == FTEN_DO_GATHER;
+    const ften_instruction *instruction = &interpreter->bytecode->pass->instructions[value];
+    int place = interpreter->bytecode->registers[value];
+    *pointer = interpreter->values[value].data;
+    if (instruction->kind == FTEN_DO_LOAD || place < 0)
+        interpreter->links[interpreter->link_count++] =
+            (row_link){pointer, place < 0 ? place : instruction->index};
 }
 
-/* `last_users[i]` is the last instruction that reads value i. */
-static void assign_registers(ften_bytecode *bytecode, int *last_users, int *spare)
+static void bind_steps(ften_interpreter *interpreter)
 {
-    const ften_pass *pass = bytecode->pass;
-    int *registers = bytecode->registers;
-    int spare_count = 0;
-    for (int i = 0; i < pass->instruction_count; i++) {
-        const ften_instruction *instruction = &pass->instructions[i];
-        /* Every loop reads a sample before it writes it, so a result may replace an operand. */
+    const ften_bytecode *bytecode = interpreter->bytecode;
+    for (int i = 0; i < bytecode->step_count; i++) {
+        const ften_step *step = &bytecode->steps[i];
+        bound_step *bound = &interpreter->steps[i];
+        bound->loop = step->loop;
+        bind(interpreter, &bound->result, step->result);
         for (int j = 0; j < 3; j++) {
-            ften_value operand = instruction->operands[j];
-            if (operand != FTEN_NO_VALUE && last_users[operand] == i &&
-                is_computed(&pass->instructions[operand]) && registers[operand] >= 0) {
-                spare[spare_count++] = registers[operand];
-                last_users[operand] = FTEN_NO_VALUE;
+            if (step->operands[j] != FTEN_NO_VALUE) {
+                bound->operands[j].step = interpreter->values[step->operands[j]].step;
+                bind(interpreter, &bound->operands[j].data, step->operands[j]);
+            } else if (step->loop) {
+                bound->operands[j].data = interpreter->values; /* never read */
             }
         }
-        if (is_computed(instruction) && registers[i] >= 0)
-            registers[i] = spare_count ? spare[--spare_count] : bytecode->register_count++;
     }
-}
-
-bool ften_bytecode_init(ften_bytecode *bytecode, const ften_pass *pass, const ften_kit *kit,
-                        ften_arena *arena)
-{
-    int count = pass->instruction_count;
-    *bytecode = (ften_bytecode){.pass = pass, .kit = kit, .registers = FTEN_NEW(arena, int, count)};
-    int *last_users = FTEN_NEW(arena, int, count);
-    int *spare = FTEN_NEW(arena, int, count);
-    if (!bytecode->registers || !last_users || !spare)
-        return false;
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < 3; j++)
-            if (pass->instructions[i].operands[j] != FTEN_NO_VALUE)
-                last_users[pass->instructions[i].operands[j]] = i;
-    for (int i = 0; i < pass->store_count; i++)
-        if (is_computed(&pass->instructions[pass->stores[i].value]))
-            bytecode->registers[pass->stores[i].value] = -1 - i;
-    assign_registers(bytecode, last_users, spare);
-    int64_t grains = REGISTER_FILE_BYTES / FTEN_ROW_GRAIN / (bytecode->register_count + 1);
-    bytecode->register_bytes =
-        ften_clamp(grains * FTEN_ROW_GRAIN, FTEN_ROW_GRAIN, LONGEST_REGISTER_BYTES);
-    return true;
+    for (int i = 0; i < bytecode->pass->store_count; i++) {
+        ften_value value = bytecode->pass->stores[i].value;
+        if (bytecode->registers[value] != -1 - i)
+            bind(interpreter, &interpreter->values[value].data, value);
+    }
 }
 
 bool ften_interpreter_init(ften_interpreter *interpreter, const ften_bytecode *bytecode,
                            const void *uniforms, ften_arena *arena)
 {
     const ften_pass *pass = bytecode->pass;
-    size_t vector_bytes = (size_t)bytecode->kit->vector_bytes;
-    size_t real_bytes = (size_t)bytecode->kit->real_bytes;
+    long vector_bytes = bytecode->kit->vector_bytes;
+    long real_bytes = bytecode->kit->real_bytes;
     *interpreter = (ften_interpreter){
-        bytecode, ften_new_rows(arena, bytecode->register_count, bytecode->register_bytes),
-        FTEN_NEW(arena, ften_operand, pass->instruction_count)};
-    char *vectors = ften_new_rows(arena, pass->uniform_count, (int64_t)vector_bytes);
-    if (!interpreter->registers || !interpreter->values || !vectors)
+        .bytecode = bytecode,
+        .values = FTEN_NEW(arena, ften_operand, pass->instruction_count),
+        .steps = FTEN_NEW(arena, bound_step, bytecode->step_count),
+        .links = FTEN_NEW(arena, row_link, 4 * (int64_t)bytecode->step_count + pass->store_count)};
+    char *registers = ften_new_rows(arena, bytecode->register_count, bytecode->register_bytes);
+    char *vectors = ften_new_rows(arena, pass->uniform_count, vector_bytes);
+    if (!interpreter->values || !interpreter->steps || !interpreter->links || !registers ||
+        !vectors)
         return false;
     for (int i = 0; i < pass->instruction_count; i++) {
-        size_t index = (size_t)pass->instructions[i].index;
-        interpreter->values[i].step = (long)vector_bytes;
+        long index = pass->instructions[i].index;
+        interpreter->values[i] = (ften_operand){registers + ften_max(bytecode->registers[i], 0) *
+                                                                bytecode->register_bytes,
+                                                vector_bytes};
         if (pass->instructions[i].kind != FTEN_DO_UNIFORM)
             continue;
         char *vector = vectors + index * vector_bytes;
-        for (size_t lane = 0; lane < vector_bytes; lane += real_bytes)
-            memcpy(vector + lane, (const char *)uniforms + index * real_bytes, real_bytes);
+        for (long lane = 0; lane < vector_bytes; lane += real_bytes)
+            memcpy(vector + lane, (const char *)uniforms + index * real_bytes, (size_t)real_bytes);
         interpreter->values[i] = (ften_operand){vector, 0};
     }
+    bind_steps(interpreter);
     return true;
 }
 
@@ -95,20 +93,22 @@ static void copy_value(const ften_kit *kit, char *row, ften_operand value, long 
         memcpy(row + offset, value.data, (size_t)kit->vector_bytes);
 }
 
-static void gather(const ften_kit *kit, const ften_block *block,
-                   const ften_instruction *instruction, const ften_operand operands[3],
-                   char *result, long start, long bytes)
+static void gather(const ften_interpreter *interpreter, const ften_block *block, int step,
+                   long start, long bytes)
 {
-    _Alignas(FTEN_ROW_GRAIN) char rows[3][LONGEST_REGISTER_BYTES];
+    const ften_bytecode *bytecode = interpreter->bytecode;
+    const bound_step *bound = &interpreter->steps[step];
+    const ften_kit *kit = bytecode->kit;
+    _Alignas(FTEN_ROW_GRAIN) char rows[3][FTEN_LONGEST_REGISTER_BYTES];
     const void *indices[3] = {0};
     for (int axis = 0; axis < 3; axis++) {
-        if (instruction->operands[axis] != FTEN_NO_VALUE) {
-            copy_value(kit, rows[axis], operands[axis], bytes);
+        if (bound->operands[axis].data) {
+            copy_value(kit, rows[axis], bound->operands[axis], bytes);
             indices[axis] = rows[axis];
         }
     }
-    block->gather(block, instruction->index, start / kit->real_bytes, bytes / kit->real_bytes,
-                  indices, result);
+    block->gather(block, bytecode->pass->instructions[bytecode->steps[step].result].index,
+                  start / kit->real_bytes, bytes / kit->real_bytes, indices, (void *)bound->result);
 }
 
 /* Runs the pass on `bytes` of each row from `start` on. */
@@ -117,31 +117,33 @@ static void interpret_part(const ften_interpreter *interpreter, const ften_block
 {
     const ften_bytecode *bytecode = interpreter->bytecode;
     const ften_pass *pass = bytecode->pass;
-    ften_operation_loop *const *loops = bytecode->kit->arithmetic->loops;
-    ften_operand *values = interpreter->values;
-    for (int i = 0; i < pass->instruction_count; i++) {
-        const ften_instruction *instruction = &pass->instructions[i];
-        if (instruction->kind == FTEN_DO_LOAD)
-            values[i].data = (const char *)block->loads[instruction->index] + start;
-        if (!is_computed(instruction))
-            continue;
-        int place = bytecode->registers[i];
-        char *result = place >= 0 ? interpreter->registers + place * bytecode->register_bytes
-                                  : (char *)block->stores[-1 - place] + start;
-        values[i].data = result;
-        ften_operand operands[3];
-        for (int j = 0; j < 3; j++)
-            operands[j] =
-                values[instruction->operands[j] == FTEN_NO_VALUE ? i : instruction->operands[j]];
-        if (instruction->kind == FTEN_DO_OPERATION)
-            loops[instruction->index](result, operands, bytes);
+    for (const row_link *link = interpreter->links;
+         link < interpreter->links + interpreter->link_count; link++)
+        *link->pointer = (const char *)(link->row < 0 ? block->stores[-1 - link->row]
+                                                      : block->loads[link->row]) +
+                         start;
+
+    long unfetched = start / bytecode->kit->real_bytes;
+    long end = (start + bytes) / bytecode->kit->real_bytes;
+    long share = ften_round_up(ften_divide_up(end - unfetched, bytecode->step_count + 1),
+                               FTEN_LINE_BYTES / bytecode->kit->real_bytes);
+    for (int i = 0; i < bytecode->step_count; i++, unfetched += share) {
+        const bound_step *step = &interpreter->steps[i];
+        if (unfetched < end)
+            ften_prefetch(block, unfetched, share);
+        if (step->loop)
+            step->loop((void *)step->result, step->operands, bytes);
         else
-            gather(bytecode->kit, block, instruction, operands, result, start, bytes);
+            gather(interpreter, block, i, start, bytes);
     }
+    if (unfetched < end)
+        ften_prefetch(block, unfetched, share);
+
     for (int i = 0; i < pass->store_count; i++) {
         ften_value value = pass->stores[i].value;
         if (bytecode->registers[value] != -1 - i)
-            copy_value(bytecode->kit, (char *)block->stores[i] + start, values[value], bytes);
+            copy_value(bytecode->kit, (char *)block->stores[i] + start, interpreter->values[value],
+                       bytes);
     }
 }
 

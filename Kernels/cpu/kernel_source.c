@@ -6,15 +6,16 @@
 extern const char ften_lanes_text[], ften_block_text[], ften_kernel_words_text[];
 
 enum {
-    /* A processor overlaps whole turns of a loop shorter than this by itself. */
+    /* A processor overlaps whole turns of a loop that costs less than this by itself. */
     LONG_BODY = 80,
-    /* Beyond this, the copies cost more compile time and instruction cache than they gain. */
+    /* Beyond so many instructions, the copies cost more compile time and instruction cache than
+     * they gain. */
     VERY_LONG_BODY = 600
 };
 
 static int copies_for(const ften_pass *pass)
 {
-    return pass->instruction_count > LONG_BODY && pass->instruction_count < VERY_LONG_BODY ? 2 : 1;
+    return pass->cost > LONG_BODY && pass->instruction_count < VERY_LONG_BODY ? 2 : 1;
 }
 
 void ften_append_kernel_source(ften_text *text, const ften_pass *pass)
@@ -28,8 +29,9 @@ void ften_append_kernel_source(ften_text *text, const ften_pass *pass)
     ften_text_append(text,
                      "\nvoid " FTEN_KERNEL_SYMBOL "(const ften_block *block)\n{\n"
                      "    FT_ENTER(block);\n"
-                     "    for (long i = 0; i < count; i += %d * FT_LANES) {\n",
-                     copies);
+                     "    for (long i = 0; i < count; i += %d * FT_LANES) {\n"
+                     "        ften_prefetch(block, i, %d * FT_LANES);\n",
+                     copies, copies);
     ften_emit_body(text, pass, copies);
     ften_text_append(text, "    }\n}\n");
 }

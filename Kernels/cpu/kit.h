@@ -16,15 +16,28 @@ typedef struct ften_operand {
 /* `bytes` is a multiple of the grain. */
 typedef void ften_operation_loop(void *result, const ften_operand operands[3], long bytes);
 
+enum {
+    FTEN_PAIRABLE_COUNT = 3
+};
+_Static_assert(FTEN_OP_ADD + FTEN_OP_SUBTRACT + FTEN_OP_MULTIPLY == 0 + 1 + 2,
+               "the pairable operations come first");
+
 typedef struct ften_arithmetic {
     ften_operation_loop *loops[FTEN_OPERATION_COUNT];
+    /* [inner][outer][side]: (a inner b) outer c, or on side 1, c outer (a inner b). */
+    ften_operation_loop *pairs[FTEN_PAIRABLE_COUNT][FTEN_PAIRABLE_COUNT][2];
     ften_function library[FTEN_OPERATION_COUNT]; /* each a real (*)(real, real) */
 } ften_arithmetic;
 
 enum {
-    FTEN_GROUP_BYTES = 16, /* neighbouring components move between layouts this many at a time */
-    FTEN_WIDEST_GROUP = 4
+    FTEN_GROUP_BYTES = 16 /* neighbouring components move between layouts this many at a time */
 };
+
+/* How many neighbouring reals `split` and `join` take at once from samples `stride` apart. */
+static inline int ften_widest_group(int64_t stride, int real_bytes)
+{
+    return stride == 3 ? 3 : FTEN_GROUP_BYTES / real_bytes;
+}
 
 /* Strides count elements. */
 typedef struct ften_transfers {
@@ -32,10 +45,10 @@ typedef struct ften_transfers {
     bool (*convert)(void *row, const void *data, ften_dtype dtype, int64_t stride, int64_t count);
     /* The same, from element offsets. */
     bool (*pick)(void *row, const void *data, ften_dtype dtype, const int64_t *offsets, int count);
-    /* `width` neighbouring reals of each sample to a row each. The stride is positive, and a whole
-     * group can be read at the first `roomy` samples. */
-    void (*split)(void *const *rows, int width, const void *data, int64_t stride, int64_t count,
-                  int64_t roomy);
+    /* `width` neighbouring reals of each sample to rows that are `row_bytes` apart. The stride
+     * is positive, and a whole group can be read at the first `roomy` samples. */
+    void (*split)(void *rows, int64_t row_bytes, int width, const void *data, int64_t stride,
+                  int64_t count, int64_t roomy);
     /* The reverse. It writes nothing but those reals. */
     void (*join)(void *data, int64_t stride, void *const *rows, int width, int64_t count);
     void (*fill)(void *row, int64_t count, double value);

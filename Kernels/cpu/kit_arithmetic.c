@@ -86,9 +86,23 @@ FT_INLINE real vector_at(const char *row, long offset)
 FTEN_EXACT_OPERATIONS(EXACT_LOOP)
 FTEN_LIBRARY_OPERATIONS(LIBRARY_LOOP)
 
+#define PAIR_LOOPS(id, name)                                                                       \
+    LOOP(name##_plus, apply_##name(a, b, c) + c)                                                   \
+    LOOP(name##_minus, apply_##name(a, b, c) - c)                                                  \
+    LOOP(name##_from, c - apply_##name(a, b, c))                                                   \
+    LOOP(name##_times, apply_##name(a, b, c) * c)
+#define PAIR_ENTRY(id, name)                                                                       \
+    [FTEN_OP_##id] = {[FTEN_OP_ADD] = {loop_##name##_plus, loop_##name##_plus},                    \
+                      [FTEN_OP_SUBTRACT] = {loop_##name##_minus, loop_##name##_from},              \
+                      [FTEN_OP_MULTIPLY] = {loop_##name##_times, loop_##name##_times}},
+#define PAIRABLE(X) X(ADD, add) X(SUBTRACT, subtract) X(MULTIPLY, multiply)
+
+PAIRABLE(PAIR_LOOPS)
+
 #define LOOP_ENTRY(id, name, ...) [FTEN_OP_##id] = loop_##name,
 #define LIBRARY_ENTRY(id, name, ...) [FTEN_OP_##id] = (ften_function)vector_##name,
 
 const ften_arithmetic FT_KIT_NAME(arithmetic) = {
     .loops = {FTEN_EXACT_OPERATIONS(LOOP_ENTRY) FTEN_LIBRARY_OPERATIONS(LOOP_ENTRY)},
+    .pairs = {PAIRABLE(PAIR_ENTRY)},
     .library = {FTEN_LIBRARY_OPERATIONS(LIBRARY_ENTRY)}};

@@ -43,26 +43,71 @@ FT_INLINE void store_part(scalar *data, real vector, int part)
 #endif
 }
 
-/* Within each part, lane n of the result is lane `picks[n]` of a's part followed by b's. Compilers
- * turn the constant picks into one instruction. */
+/* Lane n of the result is lane `picks[n]` of a followed by b. Compilers turn constant picks into
+ * the fewest instructions. */
+FT_INLINE real pick_lanes(real a, real b, lane_bits picks)
+{
+#ifdef __clang__
+    real result;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < FT_LANES; lane++)
+        result[lane] = picks[lane] < FT_LANES ? a[picks[lane]] : b[picks[lane] - FT_LANES];
+    return result;
+#else
+    return __builtin_shuffle(a, b, picks);
+#endif
+}
+
+FT_INLINE lane_bits lane_numbers(void)
+{
+    lane_bits numbers;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < FT_LANES; lane++)
+        numbers[lane] = lane;
+    return numbers;
+}
+
+/* Within each part, lane n of the result is lane `picks[n]` of a's part followed by b's. */
 FT_INLINE real shuffle(real a, real b, const int picks[GROUP])
 {
-    real result;
     lane_bits lanes;
 #pragma GCC unroll 16
     for (int lane = 0; lane < FT_LANES; lane++) {
         int pick = picks[lane % GROUP];
-        int from = lane - lane % GROUP + pick % GROUP;
-        result[lane] = pick < GROUP ? a[from] : b[from];
-        lanes[lane] = pick < GROUP ? from : FT_LANES + from;
+        lanes[lane] = lane - lane % GROUP + pick % GROUP + (pick < GROUP ? 0 : FT_LANES);
     }
-#ifdef __clang__
-    (void)lanes;
-    return result;
-#else
-    (void)result;
-    return __builtin_shuffle(a, b, lanes);
-#endif
+    return pick_lanes(a, b, lanes);
+}
+
+/* Each lane from the vector that `sources` names for it: 0, 1 or 2. */
+FT_INLINE real blend(const real v[3], lane_bits sources)
+{
+    real first = pick_lanes(v[0], v[1], lane_numbers() + ((sources == 1) & FT_LANES));
+    return pick_lanes(first, v[2], lane_numbers() + ((sources == 2) & FT_LANES));
+}
+
+/* In three vectors of triples, each lane holds each component once, because 3 and the number of
+ * lanes have no common factor. So blends gather a component, and one permutation sorts it. */
+enum {
+    LANES_MOD_3 = FT_LANES % 3,            /* 1 or 2, and so its own inverse modulo 3 */
+    INVERSE_OF_3 = FT_LANES == 16 ? 11 : 3 /* modulo the number of lanes */
+};
+
+FT_INLINE real component_of_triples(const real triples[3], int component)
+{
+    real mixed = blend(triples, (component + 2 * lane_numbers()) * LANES_MOD_3 % 3);
+    return pick_lanes(mixed, mixed, (3 * lane_numbers() + component) & (FT_LANES - 1));
+}
+
+FT_INLINE void components_to_triples(real v[3])
+{
+    real mixed[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        mixed[i] = pick_lanes(v[i], v[i], ((lane_numbers() - i) * INVERSE_OF_3) & (FT_LANES - 1));
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        v[i] = blend(mixed, (lane_numbers() + i * FT_LANES) % 3);
 }
 
 /* Transposes each square that the vectors' parts form. */

@@ -57,6 +57,14 @@ __attribute__((nonnull)) static bool pick(void *row, const void *data, ften_dtyp
 FT_INLINE void split_vector(scalar *const *rows, int width, const scalar *data, int64_t stride,
                             int64_t first)
 {
+    if (width == 3 && stride == 3) {
+        const loose_real *in = (const loose_real *)(data + 3 * first);
+        const real triples[3] = {in[0], in[1], in[2]};
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            *(loose_real *)(rows[i] + first) = component_of_triples(triples, i);
+        return;
+    }
     real vectors[GROUP];
     for (int i = 0; i < GROUP; i++)
         vectors[i] = load_parts(data + (first + i) * stride, GROUP * stride);
@@ -65,12 +73,12 @@ FT_INLINE void split_vector(scalar *const *rows, int width, const scalar *data, 
         *(loose_real *)(rows[i] + first) = vectors[i];
 }
 
-FT_INLINE void split_width(void *const *untyped_rows, int width, const scalar *data, int64_t stride,
-                           int64_t count, int64_t roomy)
+FT_INLINE void split_width(char *first_row, int64_t row_bytes, int width, const scalar *data,
+                           int64_t stride, int64_t count, int64_t roomy)
 {
-    scalar *rows[GROUP];
+    scalar *rows[GROUP + 1];
     for (int i = 0; i < width; i++)
-        rows[i] = untyped_rows[i];
+        rows[i] = (scalar *)(first_row + i * row_bytes);
     int64_t done = roomy < count ? roomy : count;
     if (done < FT_LANES)
         done = 0;
@@ -83,17 +91,19 @@ FT_INLINE void split_width(void *const *untyped_rows, int width, const scalar *d
             rows[i][done] = data[done * stride + i];
 }
 
-static void split(void *const *rows, int width, const void *data, int64_t stride, int64_t count,
-                  int64_t roomy)
+static void split(void *rows, int64_t row_bytes, int width, const void *data, int64_t stride,
+                  int64_t count, int64_t roomy)
 {
-    if (width == 1)
-        split_width(rows, 1, data, stride, count, roomy);
+    if (width == 3 && stride == 3)
+        split_width(rows, row_bytes, 3, data, 3, count, count);
+    else if (width == 1)
+        split_width(rows, row_bytes, 1, data, stride, count, roomy);
     else if (width == GROUP)
-        split_width(rows, GROUP, data, stride, count, roomy);
+        split_width(rows, row_bytes, GROUP, data, stride, count, roomy);
     else if (width == GROUP - 1)
-        split_width(rows, GROUP - 1, data, stride, count, roomy);
+        split_width(rows, row_bytes, GROUP - 1, data, stride, count, roomy);
     else
-        split_width(rows, GROUP / 2, data, stride, count, roomy);
+        split_width(rows, row_bytes, GROUP / 2, data, stride, count, roomy);
 }
 
 /* Whole groups, in rising order: what a narrow one spills is overwritten by the next sample. */
@@ -108,12 +118,33 @@ FT_INLINE void join_vector(scalar *data, int64_t stride, const scalar *const *ro
         store_part(data + (first + lane) * stride, vectors[lane % GROUP], lane / GROUP);
 }
 
+static void join_triples(scalar *data, void *const *untyped_rows, int64_t count)
+{
+    const scalar *rows[3] = {untyped_rows[0], untyped_rows[1], untyped_rows[2]};
+    int64_t done = 0;
+    for (; done + FT_LANES <= count; done += FT_LANES) {
+        real vectors[3];
+        for (int i = 0; i < 3; i++)
+            vectors[i] = *(const loose_real *)(rows[i] + done);
+        components_to_triples(vectors);
+        for (int i = 0; i < 3; i++)
+            ((loose_real *)(data + 3 * done))[i] = vectors[i];
+    }
+    for (; done < count; done++)
+        for (int i = 0; i < 3; i++)
+            data[3 * done + i] = rows[i][done];
+}
+
 static void join(void *untyped_data, int64_t stride, void *const *untyped_rows, int width,
                  int64_t count)
 {
     scalar *data = untyped_data;
     if (stride == 1) {
         memcpy(data, untyped_rows[0], (size_t)count * sizeof(scalar));
+        return;
+    }
+    if (width == 3 && stride == 3) {
+        join_triples(data, untyped_rows, count);
         return;
     }
     const scalar *rows[GROUP];

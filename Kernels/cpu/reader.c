@@ -1,30 +1,24 @@
 #include "cpu/reader.h"
 
+#include "cpu/ring.h"
 #include "cpu/row_memory.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Columns of a strip that move together. */
-typedef struct group {
-    int first;
-    int width;
-    bool is_split;      /* neighbouring reals, moved by shuffles; otherwise converted singly */
-    int64_t last_roomy; /* the highest offset at which a whole group can be read */
-} group;
-
-typedef struct ften_ring {
-    const ften_strip *strip;
-    const ften_column *columns;
-    group *groups;
-    int group_count;
-    bool is_direct;       /* every column is rows of reals already */
+/* Where one row of a strip stands. Away from borders, the next row across is one step on. */
+typedef struct ften_cursor {
+    ften_ring *ring;
+    const ften_strip_reader *readers;
+    int reader_count;
+    bool may_be_direct;   /* every column is rows of reals already */
+    bool is_direct;       /* the loads point into the columns, not into the ring */
     int64_t direct_count; /* reals in a column, if one row runs on into the next; else 0 */
-    int size[2];
-    int64_t (*held)[3]; /* for each slot, the start of the row in it */
-    char *slots;
-    int64_t column_bytes;
-} ring;
+    int64_t steps_left;
+    int64_t tapped[3];   /* before the border's mapping */
+    int64_t position[3]; /* after it */
+    int64_t place;       /* in the ring */
+} cursor;
 
 typedef struct ften_axis_row {
     const ften_load *load;
@@ -34,65 +28,23 @@ typedef struct ften_axis_row {
     char *data;
 } axis_row;
 
-static int64_t highest_offset(const ften_column *column)
+static cursor new_cursor(const ften_reader *reader, const ften_strip_row *wanted)
 {
-    int64_t offset = 0;
-    for (int axis = 0; axis < 3; axis++)
-        offset += ften_max(0, column->strides[axis] * (ften_length(&column->extent, axis) - 1));
-    return offset;
-}
-
-static bool follows(const ften_column *column, const ften_column *previous, int real_bytes)
-{
-    return column->data == (char *)previous->data + real_bytes &&
-           memcmp(column->strides, previous->strides, sizeof column->strides) == 0;
-}
-
-static void form_groups(ring *self, const ften_tiling *tiling)
-{
-    int real_bytes = tiling->kit->real_bytes;
-    int widest = FTEN_GROUP_BYTES / real_bytes;
-    self->is_direct = !self->strip->along.inward;
-    self->direct_count = ften_sample_count(&self->columns->extent);
-    for (int i = 0; i < self->strip->column_count; i++) {
-        const ften_column *column = &self->columns[i];
-        int64_t stride = column->strides[tiling->axes[FTEN_ALONG]];
-        bool is_real = column->dtype == tiling->job.pass->real;
-        self->is_direct &= is_real && stride == 1;
+    const ften_tiling *tiling = reader->tiling;
+    ften_ring *ring = &reader->rings[wanted->strip];
+    cursor self = {.ring = ring,
+                   .readers = &tiling->strips.readers[wanted->first_reader],
+                   .reader_count = wanted->reader_count,
+                   .may_be_direct = !ring->strip->along.inward,
+                   .direct_count = ften_sample_count(&ring->columns->extent)};
+    for (int i = 0; i < ring->strip->column_count; i++) {
+        const ften_column *column = &ring->columns[i];
+        self.may_be_direct &= column->dtype == tiling->job.pass->real &&
+                              column->strides[tiling->axes[FTEN_ALONG]] == 1;
         if (column->strides[0] != 1 || !ften_column_is_linear(column))
-            self->direct_count = 0;
-        group *last = i ? &self->groups[self->group_count - 1] : NULL;
-        if (last && last->is_split && last->width < widest &&
-            follows(column, column - 1, real_bytes)) {
-            last->width++;
-            last->last_roomy++;
-        } else {
-            self->groups[self->group_count++] =
-                (group){i, 1, is_real && stride > 1, highest_offset(column) + 1 - widest};
-        }
+            self.direct_count = 0;
     }
-}
-
-static bool init_ring(ring *self, const ften_strip *strip, const ften_tiling *tiling,
-                      ften_arena *arena)
-{
-    self->strip = strip;
-    self->columns = &tiling->job.columns[strip->first_column];
-    ften_strip_ring(tiling, strip, self->size);
-    int slot_count = self->size[0] * self->size[1];
-    /* A line before each row holds its margin, and the margin of the row before. */
-    self->column_bytes = tiling->row_bytes + FTEN_LINE_BYTES;
-    self->groups = FTEN_NEW(arena, group, strip->column_count);
-    self->held = ften_arena_allocate(arena, (size_t)slot_count, sizeof *self->held);
-    self->slots =
-        ften_new_rows(arena, (int64_t)slot_count * strip->column_count + 1, self->column_bytes);
-    if (!self->groups || !self->held || !self->slots)
-        return false;
-    self->slots += FTEN_LINE_BYTES;
-    for (int i = 0; i < slot_count; i++)
-        self->held[i][FTEN_ALONG] = INT64_MIN;
-    form_groups(self, tiling);
-    return true;
+    return self;
 }
 
 bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena *arena)
@@ -100,13 +52,16 @@ bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena
     const ften_pass *pass = tiling->job.pass;
     *reader = (ften_reader){.tiling = tiling,
                             .loads = FTEN_NEW(arena, const void *, pass->load_count),
-                            .rings = FTEN_NEW(arena, ring, tiling->strips.strip_count),
+                            .rings = FTEN_NEW(arena, ften_ring, tiling->strips.strip_count),
+                            .cursors = FTEN_NEW(arena, cursor, tiling->strips.row_count),
                             .axis_rows = FTEN_NEW(arena, axis_row, pass->load_count)};
-    if (!reader->loads || !reader->rings || !reader->axis_rows)
+    if (!reader->loads || !reader->rings || !reader->cursors || !reader->axis_rows)
         return false;
     for (int i = 0; i < tiling->strips.strip_count; i++)
-        if (!init_ring(&reader->rings[i], &tiling->strips.strips[i], tiling, arena))
+        if (!ften_ring_init(&reader->rings[i], &tiling->strips.strips[i], tiling, arena))
             return false;
+    for (int i = 0; i < tiling->strips.row_count; i++)
+        reader->cursors[i] = new_cursor(reader, &tiling->strips.rows[i]);
     for (int i = 0; i < pass->load_count; i++) {
         if (pass->loads[i].kind == FTEN_LOAD_COLUMN)
             continue;
@@ -143,120 +98,106 @@ static void update_axis_row(const ften_tiling *tiling, axis_row *self, const fte
     self->value = value;
 }
 
-/* Copies `count` samples, from `position` in the columns on, to `into` in the first column's row.
+/* How many rows, from the cursor's on, lie in the columns as they are, with room for the padding.
  */
-static void stage_run(ften_reader *reader, const ring *self, const int64_t position[3],
-                      int64_t count, char *into)
+static int64_t direct_rows(const ften_tiling *tiling, const cursor *self,
+                           const ften_strip_row *wanted, const ften_row *row)
 {
-    const ften_tiling *tiling = reader->tiling;
-    const ften_transfers *transfers = tiling->kit->transfers;
-    for (const group *part = self->groups; part < self->groups + self->group_count; part++) {
-        const ften_column *column = &self->columns[part->first];
-        int64_t stride = column->strides[tiling->axes[FTEN_ALONG]];
-        int64_t offset = ften_offset_in(tiling, column, position);
-        const char *data =
-            (const char *)column->data + offset * (int64_t)ften_dtype_size(column->dtype);
-        void *rows[FTEN_WIDEST_GROUP];
-        for (int i = 0; i < FTEN_WIDEST_GROUP; i++)
-            rows[i] = into + (part->first + ften_min(i, part->width - 1)) * self->column_bytes;
-        if (part->is_split) {
-            int64_t room = part->last_roomy - offset;
-            int64_t roomy = room >= count * stride ? count : room < 0 ? 0 : room / stride + 1;
-            transfers->split(rows, part->width, data, stride, count, roomy);
-        } else {
-            reader->rounded_integers |=
-                transfers->convert(rows[0], data, column->dtype, stride, count);
-        }
-    }
+    const ften_column *column = self->ring->columns;
+    int axis = tiling->axes[FTEN_ALONG];
+    int64_t start = self->position[FTEN_ALONG];
+    int64_t room = ften_last(&column->extent, axis) + 1 - start - wanted->high;
+    if (!self->may_be_direct || start + wanted->low < ften_first(&column->extent, axis) ||
+        row->count > room)
+        return 0;
+    if (row->padded_count <= room)
+        return INT64_MAX;
+    if (!self->direct_count)
+        return 0;
+    int64_t spare = self->direct_count - ften_offset_in(tiling, column, self->position) -
+                    wanted->high - row->padded_count;
+    return spare < 0 ? 0 : 1 + spare / ften_max(column->strides[tiling->axes[FTEN_ACROSS]], 1);
 }
 
-/* Fills a slot with the row at `position`, whose first entry is the strip's own sample 0. */
-static void stage_row(ften_reader *reader, const ring *self, int64_t position[3], int64_t count,
-                      char *slot)
+static int64_t place_in_ring(const int64_t tapped[3], ften_ring_size size)
+{
+    if (size.slots == 1)
+        return 0;
+    int64_t place = (tapped[FTEN_THROUGH] * size.plane_slots + tapped[FTEN_ACROSS]) % size.slots;
+    return place < 0 ? place + size.slots : place;
+}
+
+static inline void read_from_ring(ften_reader *reader, const cursor *self, const ften_row *row)
+{
+    ften_ring *ring = self->ring;
+    char *slot = ring->slots + self->place * ring->slot_bytes;
+    int64_t *held = ring->held[self->place];
+    const int64_t *tapped = self->tapped;
+    if (held[0] != tapped[0] || held[1] != tapped[1] || held[2] != tapped[2]) {
+        for (int way = 0; way < 3; way++)
+            held[way] = tapped[way];
+        ften_ring_stage(ring, slot, tapped[FTEN_ALONG], row->count, self->position[FTEN_ACROSS],
+                        self->position[FTEN_THROUGH]);
+    }
+    const void **loads = reader->loads;
+    int64_t real_bytes = reader->tiling->kit->real_bytes;
+    int64_t column_bytes = ring->column_bytes;
+    for (const ften_strip_reader *at = self->readers, *end = at + self->reader_count; at < end;
+         at++)
+        loads[at->load] = slot + at->column * column_bytes + at->shift * real_bytes;
+}
+
+static void seek(ften_reader *reader, cursor *self, const ften_strip_row *wanted,
+                 const ften_row *row)
 {
     const ften_tiling *tiling = reader->tiling;
     const ften_job *job = &tiling->job;
-    int axis = tiling->axes[FTEN_ALONG];
-    ften_tap tap = self->strip->along;
-    int64_t start = position[FTEN_ALONG];
-    /* Between these, a sample is simply the one `tap.offset` further on. */
-    int64_t plain_first = ften_first(&self->columns->extent, axis) - tap.offset;
-    int64_t plain_last = ften_last(&self->columns->extent, axis) - tap.offset;
-    if (tap.inward) {
-        plain_first = ften_max(plain_first, ften_first(&job->grid.whole, axis) + 1);
-        plain_last = ften_min(plain_last, ften_last(&job->grid.whole, axis) - 1);
+    const ften_column *columns = self->ring->columns;
+    self->tapped[FTEN_ALONG] = row->start[FTEN_ALONG];
+    self->position[FTEN_ALONG] = row->start[FTEN_ALONG] + self->ring->strip->along.offset;
+    for (int way = FTEN_ACROSS; way <= FTEN_THROUGH; way++) {
+        int axis = tiling->axes[way];
+        ften_tap tap = way == FTEN_ACROSS ? wanted->across : wanted->through;
+        self->tapped[way] = ften_job_tap_position(job, axis, tap, row->start[way]);
+        self->position[way] = ften_position_in(job, columns, axis, self->tapped[way]);
     }
-    int64_t last = start + count - 1 + self->strip->high[FTEN_ALONG];
-    for (int64_t at = start + self->strip->low[FTEN_ALONG]; at <= last;) {
-        int64_t run =
-            at >= plain_first && at <= plain_last ? ften_min(last, plain_last) - at + 1 : 1;
-        position[FTEN_ALONG] =
-            ften_position_in(job, self->columns, axis, ften_job_tap_position(job, axis, tap, at));
-        stage_run(reader, self, position, run, slot + (at - start) * tiling->kit->real_bytes);
-        at += run;
-    }
-}
+    ften_span_of_positions plain =
+        ften_plain_positions(job, columns, tiling->axes[FTEN_ACROSS], wanted->across);
+    int64_t across = row->start[FTEN_ACROSS];
+    self->steps_left = across >= plain.first ? plain.last - across : 0;
 
-/* Whether the readers' samples lie in the columns as they are, with room for the padding. */
-static bool can_read_directly(const ften_tiling *tiling, const ring *self,
-                              const ften_strip_row *wanted, const ften_row *row,
-                              const int64_t position[3])
-{
-    const ften_extent *extent = &self->columns->extent;
-    int axis = tiling->axes[FTEN_ALONG];
-    int64_t room = ften_last(extent, axis) + 1 - position[FTEN_ALONG] - wanted->high;
-    if (position[FTEN_ALONG] + wanted->low < ften_first(extent, axis) || row->count > room)
-        return false;
-    return row->padded_count <= room ||
-           ften_offset_in(tiling, self->columns, position) + wanted->high + row->padded_count <=
-               self->direct_count;
-}
-
-static int place_in_ring(int64_t position, int size)
-{
-    /* Any place will do that keeps neighbouring positions apart. */
-    int64_t place = size == 1 ? 0 : position % size;
-    return (int)(place < 0 ? place + size : place);
-}
-
-static void read_strip_row(ften_reader *reader, const ften_strip_row *wanted, const ften_row *row)
-{
-    const ften_tiling *tiling = reader->tiling;
-    const ften_job *job = &tiling->job;
-    const int *axes = tiling->axes;
-    const ring *self = &reader->rings[wanted->strip];
-    const ften_strip_reader *readers = &tiling->strips.readers[wanted->first_reader];
-    int64_t real_bytes = tiling->kit->real_bytes;
-    const int64_t tapped[3] = {
-        row->start[FTEN_ALONG],
-        ften_job_tap_position(job, axes[FTEN_ACROSS], wanted->across, row->start[FTEN_ACROSS]),
-        ften_job_tap_position(job, axes[FTEN_THROUGH], wanted->through, row->start[FTEN_THROUGH])};
-    int64_t position[3] = {
-        tapped[FTEN_ALONG] + self->strip->along.offset,
-        ften_position_in(job, self->columns, axes[FTEN_ACROSS], tapped[FTEN_ACROSS]),
-        ften_position_in(job, self->columns, axes[FTEN_THROUGH], tapped[FTEN_THROUGH])};
-
-    if (self->is_direct && can_read_directly(tiling, self, wanted, row, position)) {
-        for (int i = 0; i < wanted->reader_count; i++) {
-            const ften_column *column = &self->columns[readers[i].column];
-            int64_t offset = ften_offset_in(tiling, column, position) + readers[i].shift;
-            reader->loads[readers[i].load] = (const char *)column->data + offset * real_bytes;
-        }
+    int64_t direct = direct_rows(tiling, self, wanted, row);
+    self->is_direct = direct > 0;
+    if (!self->is_direct) {
+        self->place = place_in_ring(self->tapped, self->ring->size);
+        read_from_ring(reader, self, row);
         return;
     }
-
-    int64_t place = place_in_ring(tapped[FTEN_THROUGH], self->size[1]) * self->size[0] +
-                    place_in_ring(tapped[FTEN_ACROSS], self->size[0]);
-    char *slot = self->slots + place * self->strip->column_count * self->column_bytes;
-    int64_t *held = self->held[place];
-    if (held[0] != tapped[0] || held[1] != tapped[1] || held[2] != tapped[2]) {
-        memcpy(held, tapped, sizeof tapped);
-        position[FTEN_ALONG] = tapped[FTEN_ALONG];
-        stage_row(reader, self, position, row->count, slot);
+    self->steps_left = ften_min(self->steps_left, direct - 1);
+    for (const ften_strip_reader *at = self->readers; at < self->readers + self->reader_count;
+         at++) {
+        const ften_column *column = &columns[at->column];
+        int64_t offset = ften_offset_in(tiling, column, self->position) + at->shift;
+        reader->loads[at->load] = (const char *)column->data + offset * tiling->kit->real_bytes;
     }
-    for (int i = 0; i < wanted->reader_count; i++)
-        reader->loads[readers[i].load] =
-            slot + readers[i].column * self->column_bytes + readers[i].shift * real_bytes;
+}
+
+static inline void step(ften_reader *reader, cursor *self, const ften_row *row)
+{
+    self->steps_left--;
+    if (self->is_direct) {
+        int axis = reader->tiling->axes[FTEN_ACROSS];
+        int64_t real_bytes = reader->tiling->kit->real_bytes;
+        for (const ften_strip_reader *at = self->readers, *end = at + self->reader_count; at < end;
+             at++)
+            reader->loads[at->load] = (const char *)reader->loads[at->load] +
+                                      self->ring->columns[at->column].strides[axis] * real_bytes;
+        return;
+    }
+    self->tapped[FTEN_ACROSS]++;
+    self->position[FTEN_ACROSS]++;
+    self->place = self->place + 1 < self->ring->size.slots ? self->place + 1 : 0;
+    read_from_ring(reader, self, row);
 }
 
 void ften_read_row(ften_reader *reader, const ften_row *row)
@@ -264,6 +205,24 @@ void ften_read_row(ften_reader *reader, const ften_row *row)
     const ften_tiling *tiling = reader->tiling;
     for (int i = 0; i < reader->axis_row_count; i++)
         update_axis_row(tiling, &reader->axis_rows[i], row);
-    for (int i = 0; i < tiling->strips.row_count; i++)
-        read_strip_row(reader, &tiling->strips.rows[i], row);
+    bool is_beside = true;
+    for (int way = 0; way < 3; way++) {
+        is_beside &= row->start[way] == reader->next_start[way];
+        reader->next_start[way] = row->start[way] + (way == FTEN_ACROSS);
+    }
+    for (int i = 0; i < tiling->strips.row_count; i++) {
+        cursor *self = &reader->cursors[i];
+        if (is_beside && self->steps_left > 0)
+            step(reader, self, row);
+        else
+            seek(reader, self, &tiling->strips.rows[i], row);
+    }
+}
+
+bool ften_reader_rounded_integers(const ften_reader *reader)
+{
+    bool rounded = reader->gathered_rounded_integers;
+    for (int i = 0; i < reader->tiling->strips.strip_count; i++)
+        rounded |= reader->rings[i].rounded_integers;
+    return rounded;
 }

@@ -1,6 +1,7 @@
 #include "cpu/sweep.h"
 
 #include "cpu/interpreter.h"
+#include "cpu/lookahead.h"
 #include "cpu/reader.h"
 #include "cpu/row_memory.h"
 #include "cpu/writer.h"
@@ -9,8 +10,10 @@
 #include "support/threads.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 enum {
+    ROWS_AHEAD = 2,
     COST_BETWEEN_REPORTS = 1 << 25, /* a few milliseconds */
     COST_PER_THREAD = 1 << 18       /* less is done before a thread has woken */
 };
@@ -34,6 +37,7 @@ typedef struct worker {
     ften_row row;
     ften_reader reader;
     ften_writer writer;
+    ften_lookahead lookahead;
     ften_interpreter interpreter;
     bool reports_progress;
     int64_t unreported_cost;
@@ -73,6 +77,21 @@ static void run_row(worker *self, ften_partial *partials)
         report_progress(self);
 }
 
+/* Moves on to the next row of a tile. From the last, it goes on as if the tile did. */
+static void advance(int64_t at[3], const int64_t first[3], const int64_t last[3],
+                    int64_t row_length)
+{
+    bool is_line = first[1] == last[1] && first[2] == last[2];
+    at[0] += row_length;
+    if (at[0] <= last[0] || is_line)
+        return;
+    at[0] = first[0];
+    if (++at[1] <= last[1])
+        return;
+    at[1] = first[1];
+    at[2]++;
+}
+
 static void run_tile(worker *self, int64_t tile)
 {
     sweep *shared = self->shared;
@@ -83,17 +102,19 @@ static void run_tile(worker *self, int64_t tile)
     int64_t first[3];
     int64_t last[3];
     ften_tile_bounds(tiling, tile, first, last);
-    int64_t *at = self->row.start;
-    for (at[2] = first[2]; at[2] <= last[2]; at[2]++) {
-        for (at[1] = first[1]; at[1] <= last[1]; at[1]++) {
-            for (at[0] = first[0]; at[0] <= last[0]; at[0] += tiling->row_length) {
-                if (shared->status != FTEN_OK)
-                    return;
-                self->row.count = ften_min(tiling->row_length, last[0] + 1 - at[0]);
-                self->row.padded_count = (self->row.count + grain - 1) & -grain;
-                run_row(self, partials);
-            }
-        }
+    int64_t *at = memcpy(self->row.start, first, sizeof first);
+    int64_t ahead[3] = {first[0], first[1], first[2]};
+    for (int i = 0; i < ROWS_AHEAD; i++)
+        advance(ahead, first, last, tiling->row_length);
+    while (at[0] <= last[0] && at[2] <= last[2]) {
+        if (shared->status != FTEN_OK)
+            return;
+        self->row.count = ften_min(tiling->row_length, last[0] + 1 - at[0]);
+        self->row.padded_count = (self->row.count + grain - 1) & -grain;
+        ften_lookahead_aim(&self->lookahead, ahead, self->row.padded_count);
+        run_row(self, partials);
+        advance(at, first, last, tiling->row_length);
+        advance(ahead, first, last, tiling->row_length);
     }
     shared->tiles_done++;
 }
@@ -117,9 +138,12 @@ static bool init_worker(worker *self, ften_arena *arena)
     if (!ften_reader_init(&self->reader, &shared->tiling, arena) ||
         !ften_writer_init(&self->writer, &shared->tiling, arena))
         return false;
+    ften_lookahead_init(&self->lookahead, &shared->tiling);
     self->block = (ften_block){.loads = self->reader.loads,
                                .stores = self->writer.stores,
                                .uniforms = shared->uniforms,
+                               .streams = self->lookahead.streams,
+                               .streams_end = self->lookahead.streams + self->lookahead.count,
                                .gather = gather};
     self->reports_progress =
         shared->tiling.job.options->progress && (shared->threads == 1 || ften_thread_index() == 0);
@@ -139,7 +163,7 @@ static void work(sweep *shared)
     while (shared->status == FTEN_OK && (count = claim_tiles(shared, &first)))
         for (int64_t tile = first; tile < first + count; tile++)
             run_tile(&self, tile);
-    if (self.reader.rounded_integers)
+    if (shared->status == FTEN_OK && ften_reader_rounded_integers(&self.reader))
         shared->rounded_integers = true;
     ften_arena_release(&arena);
     fesetenv(&callers);
@@ -148,15 +172,15 @@ static void work(sweep *shared)
 static bool prepare(sweep *shared, const ften_job *job, ften_arena *arena)
 {
     const ften_pass *pass = job->pass;
-    if (!ften_tiling_init(&shared->tiling, job, arena))
+    int threads = ften_thread_count(job->options->threads, job->options->node_rank_count);
+    if (!ften_tiling_init(&shared->tiling, job, threads, arena))
         return false;
     const ften_kit *kit = shared->tiling.kit;
     shared->uniforms = ften_new_rows(arena, pass->uniform_count, kit->real_bytes);
     if (!shared->uniforms)
         return false;
     kit->transfers->convert(shared->uniforms, job->uniforms, FTEN_FLOAT64, 1, pass->uniform_count);
-    /* Reductions come last among the stores. */
-    if (pass->stores[pass->store_count - 1].kind == FTEN_STORE_REDUCTION) {
+    if (ften_pass_reduces(pass)) {
         shared->partials =
             FTEN_NEW(arena, ften_partial, shared->tiling.tile_count * pass->store_count);
         if (!shared->partials)
@@ -164,9 +188,7 @@ static bool prepare(sweep *shared, const ften_job *job, ften_arena *arena)
     }
     int64_t worthwhile =
         ften_sample_count(&job->region) / ften_divide_up(COST_PER_THREAD, pass->cost);
-    shared->threads =
-        (int)ften_clamp(ften_min(worthwhile, shared->tiling.tile_count), 1,
-                        ften_thread_count(job->options->threads, job->options->node_rank_count));
+    shared->threads = (int)ften_clamp(ften_min(worthwhile, shared->tiling.tile_count), 1, threads);
     return shared->kernel || ften_bytecode_init(&shared->bytecode, pass, kit, arena);
 }
 

@@ -6,10 +6,17 @@
 
 enum {
     LONGEST_ROW_BYTES = 2560,
-    LINE_ROW_BYTES = 1024,
+    /* Along one line, short rows keep memory and arithmetic busy together. */
+    LINE_BYTES_PER_TURN = 4096,
+    SHORTEST_LINE_ROW_BYTES = 512,
+    COST_OF_A_BUSY_PASS = 64,
     SHORTEST_GOOD_ROW = 16,
-    BAND_ROWS = 16, /* a band of three planes stays in the second-level cache */
+    BAND_BYTES = 400 << 10, /* the planes of a band stay in the second-level cache */
+    MOST_BAND_ROWS = 64,
     SLAB_PLANES = 32,
+    THINNEST_TILE = 8, /* across and through; thinner ones read too much twice */
+    TILES_PER_THREAD = 4,
+    TILES_FOR_ANY_THREADS = 128,
     SCRATCH_BYTES = 4 << 20, /* per thread; rows get shorter to fit */
     TILE_COST = 1 << 21,
     FEWEST_TILE_SAMPLES = 2048,
@@ -86,13 +93,12 @@ static void choose_axes(const ften_extent *region, int axes[3])
     axes[FTEN_THROUGH] = along == 2 ? 1 : 2;
 }
 
-void ften_strip_ring(const ften_tiling *tiling, const ften_strip *strip, int ring[2])
+ften_ring_size ften_ring_size_of(const ften_tiling *tiling, const ften_strip *strip)
 {
-    ring[0] = strip->high[FTEN_ACROSS] - strip->low[FTEN_ACROSS] + 1;
-    ring[1] = strip->high[FTEN_THROUGH] - strip->low[FTEN_THROUGH] + 1;
-    /* A row that the next plane reads again must outlast the whole band. */
-    if (ring[1] > 1)
-        ring[0] += (int)tiling->tile_lengths[FTEN_ACROSS] - 1;
+    int across = strip->high[FTEN_ACROSS] - strip->low[FTEN_ACROSS];
+    int through = strip->high[FTEN_THROUGH] - strip->low[FTEN_THROUGH];
+    int plane_slots = through ? (int)tiling->tile_lengths[FTEN_ACROSS] + across : 0;
+    return (ften_ring_size){through * plane_slots + across + 1, plane_slots};
 }
 
 /* The length of each of the fewest equal parts that are no longer than `most`. */
@@ -105,9 +111,8 @@ static void choose_row_length(ften_tiling *tiling, int64_t length, int64_t longe
 {
     int64_t rows = 1 + tiling->job.pass->store_count;
     for (int i = 0; i < tiling->strips.strip_count; i++) {
-        int ring[2];
-        ften_strip_ring(tiling, &tiling->strips.strips[i], ring);
-        rows += (int64_t)ring[0] * ring[1] * tiling->strips.strips[i].column_count;
+        const ften_strip *strip = &tiling->strips.strips[i];
+        rows += (int64_t)ften_ring_size_of(tiling, strip).slots * strip->column_count;
     }
     int64_t grain = FTEN_ROW_GRAIN / tiling->kit->real_bytes;
     int64_t grains =
@@ -116,38 +121,82 @@ static void choose_row_length(ften_tiling *tiling, int64_t length, int64_t longe
     tiling->row_bytes = tiling->row_length * tiling->kit->real_bytes;
 }
 
-static void cut(ften_tiling *tiling)
+static int64_t line_row_bytes(const ften_pass *pass)
+{
+    int64_t bytes = LINE_BYTES_PER_TURN / (pass->column_count + pass->store_count);
+    return ften_max(bytes, SHORTEST_LINE_ROW_BYTES * (pass->cost > COST_OF_A_BUSY_PASS ? 2 : 1));
+}
+
+/* How many rows must stay in cache for each row of a band; 0 if no plane is read twice. */
+static int64_t rows_kept(const ften_strips *strips)
+{
+    int64_t rows = 0;
+    for (const ften_strip *strip = strips->strips; strip < strips->strips + strips->strip_count;
+         strip++)
+        rows +=
+            (int64_t)(strip->high[FTEN_THROUGH] - strip->low[FTEN_THROUGH]) * strip->column_count;
+    return rows;
+}
+
+/* Tiles as thick as the cache allows, but enough of them. */
+static void cut_slabs(ften_tiling *tiling, const int64_t lengths[3], int64_t kept, int64_t wanted)
+{
+    int64_t *tile = tiling->tile_lengths;
+    int64_t row_bytes = ften_min(lengths[FTEN_ALONG] * tiling->kit->real_bytes, LONGEST_ROW_BYTES);
+    int64_t most[3] = {LONGEST_ROW_BYTES / tiling->kit->real_bytes,
+                       ften_clamp(BAND_BYTES / (kept * row_bytes), THINNEST_TILE, MOST_BAND_ROWS),
+                       SLAB_PLANES};
+    for (;;) {
+        int64_t count = 1;
+        for (int way = 0; way < 3; way++)
+            count *= ften_divide_up(lengths[way], most[way]);
+        int thicker = most[FTEN_ACROSS] > most[FTEN_THROUGH] ? FTEN_ACROSS : FTEN_THROUGH;
+        if (count >= wanted || most[thicker] / 2 < THINNEST_TILE)
+            break;
+        most[thicker] /= 2;
+    }
+    for (int way = FTEN_ACROSS; way <= FTEN_THROUGH; way++)
+        tile[way] = even_part(lengths[way], most[way]);
+    choose_row_length(tiling, lengths[FTEN_ALONG], LONGEST_ROW_BYTES);
+    tile[FTEN_ALONG] = tiling->row_length;
+}
+
+/* Tiles of about equal cost, as near to consecutive memory as rows allow. */
+static void cut_runs(ften_tiling *tiling, const int64_t lengths[3])
+{
+    const ften_pass *pass = tiling->job.pass;
+    int64_t *tile = tiling->tile_lengths;
+    bool is_line = lengths[FTEN_ACROSS] == 1 && lengths[FTEN_THROUGH] == 1;
+    choose_row_length(tiling, lengths[FTEN_ALONG],
+                      is_line ? line_row_bytes(pass) : LONGEST_ROW_BYTES);
+    int64_t samples = ften_clamp(TILE_COST / pass->cost, FEWEST_TILE_SAMPLES, MOST_TILE_SAMPLES);
+    int64_t rows = ften_divide_up(samples, tiling->row_length);
+    tile[FTEN_ALONG] = tiling->row_length * (is_line ? rows : 1);
+    tile[FTEN_ACROSS] = even_part(lengths[FTEN_ACROSS], rows);
+    tile[FTEN_THROUGH] = even_part(lengths[FTEN_THROUGH], rows / tile[FTEN_ACROSS]);
+}
+
+static void cut(ften_tiling *tiling, int threads)
 {
     int64_t lengths[3];
     for (int way = 0; way < 3; way++)
         lengths[way] = ften_length(&tiling->job.region, tiling->axes[way]);
-    bool reuses_planes = false;
-    for (int i = 0; i < tiling->strips.strip_count; i++) {
-        const ften_strip *strip = &tiling->strips.strips[i];
-        reuses_planes |= strip->high[FTEN_THROUGH] > strip->low[FTEN_THROUGH];
-    }
-    int64_t samples =
-        ften_clamp(TILE_COST / tiling->job.pass->cost, FEWEST_TILE_SAMPLES, MOST_TILE_SAMPLES);
-    int64_t *tile = tiling->tile_lengths;
-    bool is_line = lengths[FTEN_ACROSS] == 1 && lengths[FTEN_THROUGH] == 1;
-
-    tile[FTEN_ACROSS] = even_part(lengths[FTEN_ACROSS], BAND_ROWS);
-    choose_row_length(tiling, lengths[FTEN_ALONG], is_line ? LINE_ROW_BYTES : LONGEST_ROW_BYTES);
-    int64_t rows = ften_divide_up(samples, tiling->row_length);
-    tile[FTEN_ALONG] = tiling->row_length * (is_line ? rows : 1);
-    if (!reuses_planes)
-        tile[FTEN_ACROSS] = even_part(lengths[FTEN_ACROSS], rows);
-    tile[FTEN_THROUGH] =
-        even_part(lengths[FTEN_THROUGH], reuses_planes ? SLAB_PLANES : rows / tile[FTEN_ACROSS]);
+    int64_t kept = rows_kept(&tiling->strips);
+    int64_t wanted = ften_pass_reduces(tiling->job.pass) ? TILES_FOR_ANY_THREADS
+                                                         : (int64_t)TILES_PER_THREAD * threads;
+    if (kept)
+        cut_slabs(tiling, lengths, kept, wanted);
+    else
+        cut_runs(tiling, lengths);
 
     tiling->tile_count = 1;
     for (int way = 0; way < 3; way++) {
-        tiling->tile_counts[way] = ften_divide_up(lengths[way], tile[way]);
+        tiling->tile_counts[way] = ften_divide_up(lengths[way], tiling->tile_lengths[way]);
         tiling->tile_count *= tiling->tile_counts[way];
     }
 }
 
-bool ften_tiling_init(ften_tiling *tiling, const ften_job *job, ften_arena *arena)
+bool ften_tiling_init(ften_tiling *tiling, const ften_job *job, int threads, ften_arena *arena)
 {
     *tiling = (ften_tiling){.job = *job, .kit = ften_kit_for(job->pass->real)};
     if (is_one_line(job) && !straighten(&tiling->job, arena))
@@ -155,7 +204,7 @@ bool ften_tiling_init(ften_tiling *tiling, const ften_job *job, ften_arena *aren
     choose_axes(&tiling->job.region, tiling->axes);
     if (!ften_strips_arrange(&tiling->strips, job->pass, tiling->axes, arena))
         return false;
-    cut(tiling);
+    cut(tiling, threads);
     return true;
 }
 

@@ -51,13 +51,13 @@ static void write_tuples(const ften_writer *writer, int store, const ften_row *r
 {
     const ften_tiling *tiling = writer->tiling;
     int components = writer->widths[store];
-    int width = (int)ften_min(components, FTEN_GROUP_BYTES / tiling->kit->real_bytes);
+    int64_t stride = stride_of(tiling, &tiling->job.targets[store]);
+    int width = (int)ften_min(components, ften_widest_group(stride, tiling->kit->real_bytes));
     for (int done = 0; done < components; done += width) {
         /* The last group overlaps the one before rather than falling short. */
         int first = store + (int)ften_min(done, components - width);
-        tiling->kit->transfers->join(target_of(tiling, first, row),
-                                     stride_of(tiling, &tiling->job.targets[first]),
-                                     &writer->stores[first], width, row->count);
+        tiling->kit->transfers->join(target_of(tiling, first, row), stride, &writer->stores[first],
+                                     width, row->count);
     }
 }
 

@@ -87,4 +87,10 @@ typedef struct ften_pass {
     uint64_t hash; /* of `real` and all five lists but the uniforms: equal for equal kernels */
 } ften_pass;
 
+/* Reductions come last among the stores. */
+static inline bool ften_pass_reduces(const ften_pass *pass)
+{
+    return pass->stores[pass->store_count - 1].kind == FTEN_STORE_REDUCTION;
+}
+
 #endif

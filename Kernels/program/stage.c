@@ -166,8 +166,7 @@ static ften_status run_pass(runner *self, const ften_run_options *options, ften_
                     .options = options,
                     .report = run->report};
     job.owned = job.region;
-    /* Reductions come last among the stores. */
-    if (pass->stores[pass->store_count - 1].kind == FTEN_STORE_REDUCTION) {
+    if (ften_pass_reduces(pass)) {
         job.owned = checked->owned;
         job.skip_bits = checked->piece->skip_bits;
         job.skip =
