@@ -11,7 +11,7 @@ from user import KNOT, ROOT, WINDOW, User
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
 
-PROGRAM = 'Spin = mag(curl(U))'
+PROGRAM = "Spin = mag(curl(U))"
 LONGER = PROGRAM + '\n# it\'s a "comment" with <&> and é\n"wall shear" = "U_X"'
 CALCULATED = {"program": PROGRAM, "colour": "Spin", "style": "Slice"}
 FINISHED = {

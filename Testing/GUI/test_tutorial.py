@@ -2,11 +2,10 @@
 
 import re
 
+import fieldtensor
 import numpy as np
 from paraview import simple
 from user import KNOT, ROOT
-
-import fieldtensor
 
 PAGE = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 

@@ -39,4 +39,6 @@ def assert_stands_alone(prefix):
     texts = {path: path.read_text() for path in prefix.rglob("*.cmake")}
     texts.update({path: run("readelf", "--dynamic", path) for path in prefix.rglob("*.so*")})
     assert len(texts) > 2
-    assert [path for path, text in texts.items() if f"{SOURCE}/" in text or str(BUILD) in text] == []
+    assert [
+        path for path, text in texts.items() if f"{SOURCE}/" in text or str(BUILD) in text
+    ] == []

@@ -7,11 +7,10 @@ import json
 import sys
 from pathlib import Path
 
+import fieldtensor
 import numpy as np
 from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
-
-import fieldtensor
 
 if len(sys.argv) > 2:
     simple.LoadPlugin(sys.argv[2], ns=vars(simple))
