@@ -67,6 +67,24 @@ void RunStages(Execution& execution, const Binding& binding, Tasks& tasks)
     });
 }
 
+// Gives ghost samples the results that their owners computed.
+void FillGhosts(const Execution& execution, const Binding& binding, const Layout& layout,
+  const std::vector<Reach>& reaches, const Tasks& tasks)
+{
+  std::vector<Shortage> shortages;
+  for (size_t i = 0; i < reaches.size(); ++i)
+  {
+    if (reaches[i].Output != reaches[i].Results)
+    {
+      shortages.push_back({ layout.GetPieceIndex(binding.Jobs[i].Block), reaches[i].Output, true });
+    }
+  }
+  Exchange(execution, binding, layout, shortages,
+    [&](size_t i) {
+      return Holding{ reaches[i].Output, tasks[i].SpreadOutputs() };
+    });
+}
+
 // Puts the uniform outputs in the field data of the output itself: of composite data, and on a rank
 // that had nothing to compute. `source` is a task that has them, if this rank has one.
 void ShareUniformOutputs(const Execution& execution, const Task* source)
@@ -163,6 +181,8 @@ void Calculate(Execution& execution, const Binding& binding, double time)
   {
     RunStages(execution, binding, tasks);
   }
+
+  FillGhosts(execution, binding, layout, reaches, tasks);
 
   const Task* finished = nullptr;
   team.Together(

@@ -27,14 +27,69 @@ struct Transfer
   Box Samples;
 };
 
+Box SamplesOf(const Piece& piece, const Box& points, int association)
+{
+  return Layout::GetSamples(piece, points, association).Moved(piece.Shift);
+}
+
+// The cells of a piece that is only a face are not those of its neighbours.
+bool CanSupply(const Piece& from, const Piece& to, int association)
+{
+  bool can = from.IsActive;
+  for (int axis = 0; axis < 3 && association == vtkDataObject::CELL; ++axis)
+  {
+    can = can && (from.Extent.Length(axis) == 1) == (to.Extent.Length(axis) == 1);
+  }
+  return can;
+}
+
+// Finds a source for each sample that a piece needs, and lists what has none yet.
+struct Sourcing
+{
+  Sourcing(const Layout& layout, size_t index, const Box& points, int association)
+    : To(index)
+  {
+    const Piece& piece = layout.GetPieces()[index];
+    this->Missing = { SamplesOf(piece, points, association) };
+    this->Take(index, SamplesOf(piece, piece.Core, association));
+    for (const size_t i : layout.GetDomains()[piece.Domain].Pieces)
+    {
+      const Piece& other = layout.GetPieces()[i];
+      if (!this->Missing.empty() && CanSupply(other, piece, association))
+      {
+        this->Take(i, SamplesOf(other, other.Core, association));
+      }
+    }
+  }
+
+  void Take(size_t from, const Box& held)
+  {
+    std::vector<Box> rest;
+    for (const Box& box : this->Missing)
+    {
+      if (const Box common = box.Meet(held); !common.IsEmpty())
+      {
+        this->Transfers.push_back({ from, this->To, common });
+      }
+      box.AppendPartsOutside(held, rest);
+    }
+    this->Missing = std::move(rest);
+  }
+
+  size_t To;
+  std::vector<Transfer> Transfers;
+  std::vector<Box> Missing;
+};
+
 // A piece of this rank that sends or receives.
 struct Party
 {
   struct Array
   {
-    vtkDataArray* Original;
+    vtkSmartPointer<vtkDataArray> Original;
     BorrowedArray Own;
-    std::optional<NewArray> Widened;
+    vtkSmartPointer<vtkDataArray> Filled;
+    void* FilledData;
   };
   std::map<std::string, Array> Arrays; // by name, so that all pieces have one order
   Box Held;
@@ -52,7 +107,8 @@ public:
   {
   }
 
-  std::vector<ArraysByName> Run(const std::vector<Shortage>& mine, const std::vector<Shortage>& all)
+  std::vector<ArraysByName> Run(const std::vector<Shortage>& mine, const std::vector<Shortage>& all,
+    const std::function<Holding(size_t)>& holdingOf)
   {
     std::set<size_t> domains;
     this->Ranks.Together(
@@ -63,7 +119,7 @@ public:
           this->Plan(shortage);
           domains.insert(this->At(shortage.Piece).Domain);
         }
-        this->Enrol(domains);
+        this->Enrol(domains, holdingOf);
         this->Allocate(mine);
       });
     for (const size_t domain : domains)
@@ -80,7 +136,7 @@ public:
     {
       for (const auto& [name, array] : this->Parties.at(mine[i].Piece).Arrays)
       {
-        results[i][name] = array.Widened->Array;
+        results[i][name] = array.Filled;
       }
     }
     return results;
@@ -91,74 +147,42 @@ private:
 
   Box Samples(const Piece& piece, const Box& points) const
   {
-    return Layout::GetSamples(piece, points, this->Bound.Association).Moved(piece.Shift);
-  }
-
-  // The cells of a piece that is only a face are not those of its neighbours.
-  bool CanSupply(const Piece& from, const Piece& to) const
-  {
-    bool can = from.IsActive;
-    for (int axis = 0; axis < 3 && this->Bound.Association == vtkDataObject::CELL; ++axis)
-    {
-      can = can && (from.Extent.Length(axis) == 1) == (to.Extent.Length(axis) == 1);
-    }
-    return can;
+    return SamplesOf(piece, points, this->Bound.Association);
   }
 
   void Plan(const Shortage& shortage)
   {
     const Piece& piece = this->At(shortage.Piece);
-    std::vector<Box> missing = { this->Samples(piece, shortage.Needed) };
-    const auto take = [&](size_t from, const Box& held)
-    {
-      std::vector<Box> rest;
-      for (const Box& box : missing)
-      {
-        if (const Box common = box.Meet(held); !common.IsEmpty())
-        {
-          this->Transfers.push_back({ from, shortage.Piece, common });
-        }
-        box.AppendPartsOutside(held, rest);
-      }
-      missing = std::move(rest);
-    };
-    take(shortage.Piece, this->Samples(piece, piece.Core));
-    for (const size_t i : this->Pieces.GetDomains()[piece.Domain].Pieces)
-    {
-      if (this->CanSupply(this->At(i), piece))
-      {
-        take(i, this->Samples(this->At(i), this->At(i).Core));
-      }
-    }
-    // Ghosts come last: they are only copies.
-    take(shortage.Piece, this->Samples(piece, piece.Extent));
-    if (!missing.empty())
+    Sourcing sourcing(this->Pieces, shortage.Piece, shortage.Needed, this->Bound.Association);
+    // Its own ghosts come last: they are only copies.
+    sourcing.Take(shortage.Piece, this->Samples(piece, piece.Extent));
+    if (!sourcing.Missing.empty())
     {
       throw Failure("cannot get the neighbouring samples of the piece " + piece.Core.ToText() +
-        ": no piece with the program's arrays holds " + missing[0].Moved(piece.Shift, -1).ToText());
+        ": no piece with the program's arrays holds " +
+        sourcing.Missing[0].Moved(piece.Shift, -1).ToText());
     }
+    std::copy_if(sourcing.Transfers.begin(), sourcing.Transfers.end(),
+      std::back_inserter(this->Transfers),
+      [&](const Transfer& transfer)
+      { return !shortage.IsInPlace || transfer.From != transfer.To; });
   }
 
-  void Enrol(const std::set<size_t>& domains)
+  void Enrol(const std::set<size_t>& domains, const std::function<Holding(size_t)>& holdingOf)
   {
-    for (const Binding::Job& job : this->Bound.Jobs)
+    for (size_t job = 0; job < this->Bound.Jobs.size(); ++job)
     {
-      const Piece& piece = this->Pieces.GetPiece(job.Block);
-      if (!piece.IsActive || !domains.count(piece.Domain))
+      const size_t index = this->Pieces.GetPieceIndex(this->Bound.Jobs[job].Block);
+      if (!this->At(index).IsActive || !domains.count(this->At(index).Domain))
       {
         continue;
       }
-      Party& party = this->Parties[this->Pieces.GetPieceIndex(job.Block)];
-      party.Held = this->Samples(piece, piece.Extent);
-      for (size_t i = 0; i < job.Fields.size(); ++i)
+      const Holding holding = holdingOf(job);
+      Party& party = this->Parties[index];
+      party.Held = this->Samples(this->At(index), holding.Points);
+      for (const auto& [name, array] : holding.Arrays)
       {
-        if (job.Fields[i].Role == FTEN_FIELD_SAMPLED &&
-          ften_program_reads_field(job.Program, static_cast<int>(i)))
-        {
-          auto* array = vtkDataArray::SafeDownCast(job.Fields[i].Array);
-          party.Arrays.emplace(
-            array->GetName(), Party::Array{ array, { array, this->BytesCopied }, {} });
-        }
+        party.Arrays.emplace(name, Party::Array{ array, { array, this->BytesCopied }, {}, {} });
       }
     }
   }
@@ -171,7 +195,15 @@ private:
       party.Needed = this->Samples(this->At(shortage.Piece), shortage.Needed);
       for (auto& [name, array] : party.Arrays)
       {
-        array.Widened = NewArrayLike(array.Original, party.Needed.Count());
+        if (shortage.IsInPlace)
+        {
+          array.Filled = array.Original;
+          array.FilledData = array.Own.GetComponents()[0].data;
+          continue;
+        }
+        const NewArray widened = NewArrayLike(array.Original, party.Needed.Count());
+        array.Filled = widened.Array;
+        array.FilledData = widened.Data;
         this->BytesCopied += party.Needed.Count() * array.Own.GetTupleBytes();
       }
     }
@@ -240,7 +272,7 @@ private:
       const int64_t tuple = array.Own.GetTupleBytes();
       if (from && to)
       {
-        CopyRows(array.Own, from->Held, box, to->Arrays.at(name).Widened->Data, to->Needed);
+        CopyRows(array.Own, from->Held, box, to->Arrays.at(name).FilledData, to->Needed);
       }
       else if (from)
       {
@@ -250,11 +282,11 @@ private:
       else
       {
         this->Ranks.Receive(message, box.Count() * tuple, this->At(transfer.From).Rank);
-        char* widened = static_cast<char*>(array.Widened->Data);
+        char* filled = static_cast<char*>(array.FilledData);
         box.ForEachRow(
           [&](int64_t j, int64_t k)
           {
-            std::memcpy(widened + to->Needed.Offset(box.First[0], j, k) * tuple,
+            std::memcpy(filled + to->Needed.Offset(box.First[0], j, k) * tuple,
               message + box.Offset(box.First[0], j, k) * tuple, box.Length(0) * tuple);
           });
       }
@@ -272,12 +304,18 @@ private:
 
 }
 
+bool CanFillGhosts(const Layout& layout, size_t piece, int association)
+{
+  return Sourcing(layout, piece, layout.GetPieces()[piece].Extent, association).Missing.empty();
+}
+
 std::vector<ArraysByName> Exchange(const Execution& execution, const Binding& binding,
-  const Layout& layout, const std::vector<Shortage>& shortages)
+  const Layout& layout, const std::vector<Shortage>& shortages,
+  const std::function<Holding(size_t)>& holdingOf)
 {
   const std::vector<Shortage> all = execution.Ranks.Gather(shortages);
   return all.empty() ? std::vector<ArraysByName>()
-                     : Exchanger(execution, binding, layout).Run(shortages, all);
+                     : Exchanger(execution, binding, layout).Run(shortages, all, holdingOf);
 }
 
 }

@@ -10,6 +10,7 @@
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -25,13 +26,27 @@ struct Shortage
 {
   size_t Piece; // in the layout
   Box Needed;   // points, in the piece's own indices
+  bool
+    IsInPlace; // its interleaved arrays cover `Needed` already, and only their ghosts are written
 };
 
 using ArraysByName = std::map<std::string, vtkSmartPointer<vtkDataArray>>;
 
-// Collective. For each of this rank's shortages, the arrays that the program reads, over `Needed`.
+// The arrays that a job's piece has to exchange.
+struct Holding
+{
+  Box Points;
+  ArraysByName Arrays;
+};
+
+// Whether other pieces own all the ghost samples of this one.
+bool CanFillGhosts(const Layout& layout, size_t piece, int association);
+
+// Collective. For each of this rank's shortages, its arrays over `Needed`. `holdingOf` is called
+// once for each job that takes part, with its index.
 std::vector<ArraysByName> Exchange(const Execution& execution, const Binding& binding,
-  const Layout& layout, const std::vector<Shortage>& shortages);
+  const Layout& layout, const std::vector<Shortage>& shortages,
+  const std::function<Holding(size_t)>& holdingOf);
 
 }
 

@@ -76,17 +76,22 @@ public:
     for (const Binding::Job& job : this->Bound.Jobs)
     {
       const Piece& piece = this->Pieces.GetPiece(job.Block);
-      Reach reach = { piece.Extent, piece.Extent, {} };
+      Reach reach = { piece.Extent, piece.Extent, piece.Extent, {} };
       if (piece.IsImage && job.Samples > 0 && HasHalo(job.Program))
       {
-        reach.Results = this->ValidResults(job);
-        const Box needed = this->Needed(job, reach.Results);
+        const size_t index = this->Pieces.GetPieceIndex(job.Block);
         // A ghost-cell generator upstream goes wrong in layers that reach through a piece.
         const bool trustsGhosts = LayersBeyond(piece.Core, piece.Extent) < thinnest[piece.Domain];
+        // Cropping would copy every array, read or not.
+        const bool keepsGhosts = trustsGhosts && !piece.Core.IsEmpty() &&
+          CanFillGhosts(this->Pieces, index, this->Bound.Association);
+        reach.Results = keepsGhosts ? piece.Core : this->ValidResults(job);
+        reach.Output = keepsGhosts ? piece.Extent : reach.Results;
+        const Box needed = this->Needed(job, reach.Results);
         if (!(trustsGhosts ? piece.Extent : piece.Core).Contains(needed))
         {
           reach.Covered = needed;
-          shortages.push_back({ this->Pieces.GetPieceIndex(job.Block), needed });
+          shortages.push_back({ index, needed, false });
           shortJobs.push_back(reaches.size());
         }
         hasSeam = hasSeam || this->MayHaveSeam(job);
@@ -98,7 +103,8 @@ public:
       this->WarnOfSeams();
     }
 
-    std::vector<ArraysByName> widened = Exchange(this->Now, this->Bound, this->Pieces, shortages);
+    std::vector<ArraysByName> widened = Exchange(this->Now, this->Bound, this->Pieces, shortages,
+      [this](size_t i) { return this->ArraysRead(this->Bound.Jobs[i]); });
     for (size_t i = 0; i < shortJobs.size(); ++i)
     {
       reaches[shortJobs[i]].Widened = std::move(widened[i]);
@@ -107,6 +113,21 @@ public:
   }
 
 private:
+  Holding ArraysRead(const Binding::Job& job) const
+  {
+    Holding holding = { this->Pieces.GetPiece(job.Block).Extent, {} };
+    for (size_t i = 0; i < job.Fields.size(); ++i)
+    {
+      if (job.Fields[i].Role == FTEN_FIELD_SAMPLED &&
+        ften_program_reads_field(job.Program, static_cast<int>(i)))
+      {
+        holding.Arrays[job.Fields[i].Array->GetName()] =
+          vtkDataArray::SafeDownCast(job.Fields[i].Array);
+      }
+    }
+    return holding;
+  }
+
   // The points whose samples the results at `points` depend on.
   Box Needed(const Binding::Job& job, const Box& points) const
   {
@@ -133,10 +154,6 @@ private:
     if (request->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1)
     {
       layers = std::min<int64_t>(layers, request->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
-      if (!this->Now.IsStreamed())
-      {
-        return most.Meet(piece.Core.Grown(layers));
-      }
     }
     while (
       layers > 0 && !piece.Extent.Contains(this->Needed(job, most.Meet(piece.Core.Grown(layers)))))

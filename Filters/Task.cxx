@@ -11,8 +11,20 @@
 #include <vtkImageData.h>
 #include <vtkPointSet.h>
 
+#include <cstring>
+
 namespace fieldtensor
 {
+
+namespace
+{
+
+int64_t TupleBytes(const ften_output& output)
+{
+  return output.components * static_cast<int64_t>(ften_dtype_size(output.dtype));
+}
+
+}
 
 Task::Task(const Execution& execution, const Binding& binding, const Layout& layout,
   const Binding::Job& job, const Reach& reach, double time)
@@ -25,7 +37,7 @@ Task::Task(const Execution& execution, const Binding& binding, const Layout& lay
   int64_t& bytesCopied = execution.Result.BytesCopied;
   const Layout::Piece& place = layout.GetPiece(job.Block);
   Box covered = { { 0, 0, 0 }, { job.Samples - 1, 0, 0 } };
-  Box results = covered;
+  this->Computed = this->Stored = covered;
   if (this->HasSamples)
   {
     this->Grid = layout.GetGrid(place, this->Association);
@@ -35,13 +47,14 @@ Task::Task(const Execution& execution, const Binding& binding, const Layout& lay
   if (this->Grid)
   {
     covered = Layout::GetSamples(place, reach.Covered, this->Association);
-    results = Layout::GetSamples(place, reach.Results, this->Association);
-    if (reach.Results != place.Extent)
+    this->Computed = Layout::GetSamples(place, reach.Results, this->Association);
+    this->Stored = Layout::GetSamples(place, reach.Output, this->Association);
+    if (reach.Output != place.Extent)
     {
-      Crop(vtkImageData::SafeDownCast(this->Output), reach.Results, bytesCopied);
+      Crop(vtkImageData::SafeDownCast(this->Output), reach.Output, bytesCopied);
     }
   }
-  this->OutputExtent = results.ToExtent();
+  this->OutputExtent = this->Computed.ToExtent();
   this->Piece.extent = covered.ToExtent();
   this->Piece.output_extent = &this->OutputExtent;
   this->Piece.time = time;
@@ -61,8 +74,13 @@ Task::Task(const Execution& execution, const Binding& binding, const Layout& lay
   {
     const ften_output& output = *ften_program_output(this->Program, i);
     this->Outputs.emplace_back(output.name, output.dtype, output.components,
-      output.is_uniform ? 1 : results.Count(), output.component_names);
-    this->Buffers.push_back(this->Outputs.back().Data);
+      output.is_uniform ? 1 : this->Stored.Count(), output.component_names);
+    const Box::Index& first = this->Computed.First;
+    const int64_t skipped = output.is_uniform || this->Computed.IsEmpty()
+      ? 0
+      : this->Stored.Offset(first[0], first[1], first[2]);
+    this->Buffers.push_back(
+      static_cast<char*>(this->Outputs.back().Data) + skipped * TupleBytes(output));
   }
   this->Piece.outputs = this->Buffers.data();
 }
@@ -113,6 +131,37 @@ void Task::BorrowPositions(int64_t& bytesCopied)
     this->Positions = this->Borrowed.emplace_back(positions.Array, bytesCopied).GetField(nullptr);
   }
   this->Piece.positions = &this->Positions;
+}
+
+ArraysByName Task::SpreadOutputs() const
+{
+  ArraysByName arrays;
+  const Box& box = this->Computed;
+  for (int i = 0; i < static_cast<int>(this->Outputs.size()); ++i)
+  {
+    const ften_output& output = *ften_program_output(this->Program, i);
+    if (output.is_uniform)
+    {
+      continue;
+    }
+    arrays[output.name] = this->Outputs[i].Array;
+    // Rows only move up, so the last goes first.
+    for (int64_t k = box.Last[2]; k >= box.First[2]; --k)
+    {
+      for (int64_t j = box.Last[1]; j >= box.First[1]; --j)
+      {
+        const int64_t tuple = TupleBytes(output);
+        char* from = static_cast<char*>(this->Buffers[i]) + box.Offset(box.First[0], j, k) * tuple;
+        char* to = static_cast<char*>(this->Outputs[i].Data) +
+          this->Stored.Offset(box.First[0], j, k) * tuple;
+        if (to != from)
+        {
+          std::memmove(to, from, box.Length(0) * tuple);
+        }
+      }
+    }
+  }
+  return arrays;
 }
 
 void Task::AttachOutputs(bool withUniform) const

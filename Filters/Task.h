@@ -20,11 +20,15 @@ class Layout;
 class Task
 {
 public:
-  // Checks that the program suits the block, and crops the block's output to `reach.Results`.
+  // Checks that the program suits the block, and crops the block's output to `reach.Output`.
   Task(const Execution& execution, const Binding& binding, const Layout& layout,
     const Binding::Job& job, const Reach& reach, double time);
   Task(const Task&) = delete; // the piece points into it
   void operator=(const Task&) = delete;
+
+  // The library writes its results without gaps. This moves them, once, to their places among the
+  // output's ghosts, and gives the sampled outputs.
+  ArraysByName SpreadOutputs() const;
 
   // Adds the new arrays to the block's output; the uniform ones only if they have been computed.
   void AttachOutputs(bool withUniform) const;
@@ -43,6 +47,8 @@ private:
   vtkDataSet* Output;
   int Association;
   std::optional<ften_grid> Grid;
+  Box Computed; // samples
+  Box Stored;
   ften_extent OutputExtent = {};
   std::optional<Ownership> Owned;
   std::vector<BorrowedArray> Borrowed;

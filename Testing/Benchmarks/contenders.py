@@ -5,13 +5,12 @@ import pickle
 import subprocess
 from pathlib import Path
 
+import fieldtensor as ft
 import numpy as np
 from formulas import SPACING
 from paraview import simple
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData
-
-import fieldtensor as ft
 
 
 def make_image(names, arrays):

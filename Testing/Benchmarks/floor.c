@@ -18,8 +18,9 @@ typedef struct stream {
 #define WIDEST_VECTORS
 #endif
 
-WIDEST_VECTORS static uint64_t pass_over(const stream *inputs, int input_count, const stream *outputs,
-                                         int output_count, int64_t first, int64_t end)
+WIDEST_VECTORS static uint64_t pass_over(const stream *inputs, int input_count,
+                                         const stream *outputs, int output_count, int64_t first,
+                                         int64_t end)
 {
     line mixed = {0};
     for (int64_t at = first; at < end; at++) {
@@ -37,8 +38,8 @@ WIDEST_VECTORS static uint64_t pass_over(const stream *inputs, int input_count, 
 }
 
 /* `bytes` is the size of one component. The result keeps the reads from being dropped. */
-uint64_t stream_through(const stream *inputs, int input_count, const stream *outputs, int output_count,
-                        int64_t bytes, int threads)
+uint64_t stream_through(const stream *inputs, int input_count, const stream *outputs,
+                        int output_count, int64_t bytes, int threads)
 {
     int64_t lines = bytes / LINE_BYTES;
     uint64_t all = 0;

@@ -7,27 +7,33 @@ import subprocess
 import sys
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE))
-
 import scaling
 import tables
 from contenders import Peer
 from jobs import BY_NAME
 from races import race
 
+HERE = Path(__file__).resolve().parent
 SYSTEM_PYTHON = "/usr/bin/python3"
 
 
 def parse_settings():
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("build", type=lambda text: Path(text).resolve(), help=argparse.SUPPRESS)
-    parser.add_argument("--install-peers", action="store_true", help="first install VTK, numexpr, Numba and PyTorch under build/")
+    parser.add_argument(
+        "--install-peers",
+        action="store_true",
+        help="first install VTK, numexpr, Numba and PyTorch under build/",
+    )
     parser.add_argument("--jobs", nargs="*", choices=BY_NAME, default=list(BY_NAME))
     parser.add_argument("--peers", nargs="*", choices=tables.PEERS, default=list(tables.PEERS))
-    parser.add_argument("--precisions", nargs="+", choices=["float32", "float64"], default=["float32", "float64"])
+    parser.add_argument(
+        "--precisions", nargs="+", choices=["float32", "float64"], default=["float32", "float64"]
+    )
     parser.add_argument("--rounds", type=int, default=15)
-    parser.add_argument("--no-scaling", action="store_true", help="leave out other shapes, fixed costs and ranks")
+    parser.add_argument(
+        "--no-scaling", action="store_true", help="leave out other shapes, fixed costs and ranks"
+    )
     settings = parser.parse_args()
     settings.threads = int(os.environ.get("OMP_NUM_THREADS", len(os.sched_getaffinity(0))))
     return settings
@@ -45,10 +51,14 @@ def start_peers(settings):
     if settings.install_peers:
         install = [python, "-m", "pip", "install", "--quiet"]
         subprocess.run([SYSTEM_PYTHON, "-m", "venv", folder], check=True, env=environment)
-        subprocess.run([*install, "-r", HERE / "peers/requirements.txt"], check=True, env=environment)
+        subprocess.run(
+            [*install, "-r", HERE / "peers/requirements.txt"], check=True, env=environment
+        )
         subprocess.run([*install, "torch"], check=False, env=environment)
     names = [name for name in settings.peers if python.exists() or name == "numpy"]
-    peers = [Peer(name, python if python.exists() else SYSTEM_PYTHON, environment) for name in names]
+    peers = [
+        Peer(name, python if python.exists() else SYSTEM_PYTHON, environment) for name in names
+    ]
     return [peer for peer in peers if peer.version]
 
 
@@ -74,7 +84,10 @@ def main():
 
         show(describe_machine(settings, peers))
         for dtype in settings.precisions if settings.jobs else []:
-            results = {name: race(BY_NAME[name], scaling.BASE, dtype, peers, settings) for name in settings.jobs}
+            results = {
+                name: race(BY_NAME[name], scaling.BASE, dtype, peers, settings)
+                for name in settings.jobs
+            }
             show(f"### 256^3, {dtype}\n\n" + tables.race_tables(results, dtype == "float32"))
             if peers:
                 title = f"256³ {dtype}, {settings.threads} threads"

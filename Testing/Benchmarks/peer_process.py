@@ -1,4 +1,4 @@
-"""Runs one peer's jobs for the benchmark, which talks to it in pickles over its standard streams."""
+"""Runs one peer's jobs for the benchmark, which sends it pickles over its standard streams."""
 
 import importlib
 import os
@@ -21,7 +21,9 @@ class Worker:
             return None
         self.run = self.peer.prepare(name, make_inputs(BY_NAME[name], shape, dtype))
         results = [np.asarray(result).reshape(*shape, -1) for result in self.run()]
-        return [[r[start:end].astype(np.float64).tobytes() for r in results] for start, end in slabs]
+        return [
+            [r[start:end].astype(np.float64).tobytes() for r in results] for start, end in slabs
+        ]
 
     def time(self, warm_bytes):
         return time_turn(self.run, warm_bytes)

@@ -65,7 +65,9 @@ def race(job, shape, dtype, peers, settings):
     warm_bytes = 2 * output_bytes
     with contextlib.ExitStack() as stack:
         ours = stack.enter_context(
-            Calculator(image, job.program) if job.program else Standardiser(image, job.inputs, dtype)
+            Calculator(image, job.program)
+            if job.program
+            else Standardiser(image, job.inputs, dtype)
         )
         cold = time_turn(ours.run, warm_bytes)
         contenders = {"ours": ours}

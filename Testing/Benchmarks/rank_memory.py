@@ -1,12 +1,8 @@
 """Under `pvbatch --symmetric`: each rank prints the bytes that a source and a stencil add to it."""
 
 import os
-import sys
-from pathlib import Path
 
 from paraview import simple
-
-sys.path.insert(0, str(Path(__file__).parent))
 from timing import peak_growth
 
 

@@ -8,6 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import fieldtensor as ft
 import numpy as np
 from contenders import Calculator, make_image
 from jobs import BY_NAME, make_inputs
@@ -15,8 +16,6 @@ from races import check, turn_of, wait_for_kernels
 from reference import Reference, probe_slabs
 from timing import interleaved_medians, peak_growth
 from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
-
-import fieldtensor as ft
 
 BASE = (256, 256, 256)
 SMALL = (16, 16, 16)
@@ -39,7 +38,10 @@ def shapes(settings):
         for shape, target in SHAPES.items():
             samples, base_samples = int(np.prod(shape)), int(np.prod(BASE))
             with checked_calculator(job, BASE) as base, checked_calculator(job, shape) as other:
-                turns = {"base": turn_of(base, 8 * base_samples), "other": turn_of(other, 8 * samples)}
+                turns = {
+                    "base": turn_of(base, 8 * base_samples),
+                    "other": turn_of(other, 8 * samples),
+                }
                 seconds = interleaved_medians(turns, settings.rounds)
                 extra = (peak_growth(other.run) - 4 * samples) / 2**20
             ratio = (seconds["other"] / samples) / (seconds["base"] / base_samples)
@@ -79,13 +81,20 @@ def small_blocks(settings):
     job = BY_NAME["q_criterion"]
     with checked_calculator(job, SMALL) as calculator:
         seconds = [calculator.run() or calculator.report()["seconds"] for _ in range(101)]
-    yield "Repeat of `q_criterion(U)` on 16^3 inside the filter, ms", 1000 * statistics.median(seconds), 0.2
+    yield (
+        "Repeat of `q_criterion(U)` on 16^3 inside the filter, ms",
+        1000 * statistics.median(seconds),
+        0.2,
+    )
 
     blocks = vtkMultiBlockDataSet()
     inputs = make_inputs(job, SMALL, "float32")
     for index in range(1000):
         blocks.SetBlock(index, make_image(job.inputs, inputs))
-    with empty_cache(settings) as cache, Calculator(blocks, "mag(U)", CPUEngine="compiled") as calculator:
+    with (
+        empty_cache(settings) as cache,
+        Calculator(blocks, "mag(U)", CPUEngine="compiled") as calculator,
+    ):
         calculator.run()
         yield "Kernels built for 1,000 such blocks", len(list(cache.iterdir())), 1
 
@@ -109,7 +118,9 @@ def ranks(_settings):
     def largest_growth(count):
         launch = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-np", str(count)]
         # This process has started MPI itself, and its settings would mislead the new one.
-        clean = {k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_", "ORTE_"))}
+        clean = {
+            k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_", "ORTE_"))
+        }
         printed = subprocess.check_output([*launch, "pvbatch", "--symmetric", script], env=clean)
         return max(map(int, printed.split()))
 

@@ -2,7 +2,13 @@
 
 from jobs import BY_NAME
 
-PEERS = {"numpy": "NumPy", "numexpr": "numexpr", "vtk": "VTK", "numba": "Numba", "torch": "torch.compile"}
+PEERS = {
+    "numpy": "NumPy",
+    "numexpr": "numexpr",
+    "vtk": "VTK",
+    "numba": "Numba",
+    "torch": "torch.compile",
+}
 MOST_INTERPRETER_RATIO = 2.5
 MOST_EXTRA_MIB = 32
 
@@ -22,7 +28,9 @@ def at_most(value, target):
 
 
 def table(header, rows):
-    return "\n".join("| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows])
+    return "\n".join(
+        "| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows]
+    )
 
 
 def speed_up(times, peer, target):
@@ -41,16 +49,25 @@ def race_tables(results, has_targets):
         targets = job.targets if has_targets else {}
         title = f"`{job.title}`" if job.title == job.program else job.title
         interpreter = times.get("interpreter")
-        ours.append([
-            title,
-            number(1000 * times["ours"]),
-            number(1000 * times["cold"]),
-            at_most(times["ours"] / times["floor"], targets.get("floor")),
-            at_most(interpreter / times["ours"], MOST_INTERPRETER_RATIO) if interpreter else "",
-            at_most(round(max(times["extra_bytes"], 0) / 2**20, 1), MOST_EXTRA_MIB),
-        ])
+        ours.append(
+            [
+                title,
+                number(1000 * times["ours"]),
+                number(1000 * times["cold"]),
+                at_most(times["ours"] / times["floor"], targets.get("floor")),
+                at_most(interpreter / times["ours"], MOST_INTERPRETER_RATIO) if interpreter else "",
+                at_most(round(max(times["extra_bytes"], 0) / 2**20, 1), MOST_EXTRA_MIB),
+            ]
+        )
         peers.append([title, *[speed_up(times, peer, targets.get(peer)) for peer in PEERS]])
-    header = ["Job", "ms", "First run, ms", "Times the floor", "Interpreter, times ours", "MiB beyond the outputs"]
+    header = [
+        "Job",
+        "ms",
+        "First run, ms",
+        "Times the floor",
+        "Interpreter, times ours",
+        "MiB beyond the outputs",
+    ]
     return table(header, ours) + "\n\n" + table(["Times faster than", *PEERS.values()], peers)
 
 

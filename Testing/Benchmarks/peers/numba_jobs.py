@@ -42,7 +42,9 @@ def _pointwise(real):
         for i in prange(out.size):
             a, b, c = s[6 * i] - s[6 * i + 1], s[6 * i + 1] - s[6 * i + 2], s[6 * i + 2] - s[6 * i]
             d, e, f = s[6 * i + 3], s[6 * i + 4], s[6 * i + 5]
-            out[i] = np.sqrt(real(0.5) * (a * a + b * b + c * c) + real(3) * (d * d + e * e + f * f))
+            out[i] = np.sqrt(
+                real(0.5) * (a * a + b * b + c * c) + real(3) * (d * d + e * e + f * f)
+            )
 
     @parallel
     def entropy(p, rho, out):
@@ -202,7 +204,9 @@ def prepare(name, inputs):
     dtype = inputs[0].dtype
     pointwise, stencils = _loops(dtype.type)
     shape = inputs[0].shape[:3]
-    loop, view = (pointwise[name], (-1,)) if name in pointwise else (stencils[name], (*shape[:2], -1))
+    loop, view = (
+        (pointwise[name], (-1,)) if name in pointwise else (stencils[name], (*shape[:2], -1))
+    )
 
     def run():
         outputs = [np.empty((*shape, components), dtype) for components in BY_NAME[name].outputs]

@@ -1,4 +1,4 @@
-"""torch.compile on the CPU. It leaves the spectra to LAPACK, as NumPy does, so they are left out."""
+"""torch.compile on the CPU. The spectra are left out: it calls LAPACK for them, as NumPy does."""
 
 import formulas
 import torch

@@ -131,6 +131,9 @@ for name in ("wavelet", "resampled"):
     save(f"{name}/chained", second)
     save(f"{name}/with ghosts", second, ghosts=1)
 
+periodic = dict(BorderX="periodic", BorderZ="periodic", Program="D = ddx(RTData) + ddz(RTData)")
+save("only periodic", simple.TensorCalculator(Input=wavelet(), **periodic))
+
 first = simple.TensorCalculator(Input=wavelet(), Program="L = laplacian(RTData)")
 save("contour", simple.Contour(Input=first, ContourBy=["POINTS", "L"], Isosurfaces=[1.0]))
 

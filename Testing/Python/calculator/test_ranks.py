@@ -10,7 +10,13 @@ from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
 SOURCES = ["wavelet", "vti", "pvti", "resampled"]
-MADE_BY_HAND = ["split by hand", "whole on every rank", "partitions", "empty ranks", "generated ghosts"]
+MADE_BY_HAND = [
+    "split by hand",
+    "whole on every rank",
+    "partitions",
+    "empty ranks",
+    "generated ghosts",
+]
 POINTS, CELLS = 18 * 13 * 16, 17 * 12 * 15
 VALUES = np.random.default_rng(0).uniform(1, 2, POINTS)
 
@@ -118,10 +124,18 @@ def test_far_reads(serial, ranks, source, program):
     assert_same(serial, ranks, f"{source}/{program}")
 
 
-def test_each_rank_keeps_only_its_share(ranks):
-    for program in ("point", "periodic"):
-        held = sum(rank[f"wavelet/{program}"]["pieces"][0]["point"]["D"].size for rank in ranks)
-        assert held < 1.2 * POINTS
+def test_each_rank_keeps_only_its_share_and_one_ghost_layer(ranks):
+    owned = 0
+    for (piece,) in (rank["only periodic"]["pieces"] for rank in ranks):
+        sizes = np.diff(piece["extent"])[::-2]
+        own = np.argwhere(piece["cell"]["vtkGhostType"].reshape(sizes) == 0)
+        assert (own.min(axis=0) <= 1).all() and (own.max(axis=0) >= sizes - 2).all()
+        owned += len(own)
+    assert owned == CELLS
+
+
+def test_ghosts_from_the_source_cost_no_copy(ranks):
+    assert ranks[0]["wavelet/point"]["report"]["bytes_copied"] == 0
 
 
 @pytest.mark.parametrize("case", ["chained", "with ghosts"])

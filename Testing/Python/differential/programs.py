@@ -34,7 +34,10 @@ def random_program(random):
     for index in range(random.randint(1, 8)):
         rule = random_rule(random)
         shape = random.choice([1, 1, 1, 3, 3, 6, 9])
-        sizes = [size or (shape if i == 0 else random.choice([shape, 1])) for i, size in enumerate(rule.operands)]
+        sizes = [
+            size or (shape if i == 0 else random.choice([shape, 1]))
+            for i, size in enumerate(rule.operands)
+        ]
         # The first operand varies, so that no step is folded in float64 behind the check's back.
         operands = tuple(_pick(random, values, size, i == 0) for i, size in enumerate(sizes))
         values.append(Value(f"t{index}", rule.result or shape, not rule.reduces, rule, operands))
@@ -56,7 +59,9 @@ def _operand(scene, results, value):
 
 def _is_folded(step, operands):
     """A derivative along a flat axis is a constant, and what follows from it is done in float64."""
-    same = [np.array_equal(x, np.broadcast_to(x[0, 0, 0], x.shape), equal_nan=True) for x in operands]
+    same = [
+        np.array_equal(x, np.broadcast_to(x[0, 0, 0], x.shape), equal_nan=True) for x in operands
+    ]
     return all(same) and any(operand.rule for operand in step.operands)
 
 
@@ -87,6 +92,8 @@ def check_against_numpy(scene, steps, results):
         limits = np.finfo(scene.real if step.varies else np.float64)
         expected = np.broadcast_to(np.asarray(expected, np.float64), got.shape)
         wrong = ~_agrees(step, got, expected, size, limits)
-        assert not wrong.any(), f"{step.name} is {got[wrong][0]!r}, not {expected[wrong][0]!r}, at {np.argwhere(wrong)[0]}"
+        assert not wrong.any(), (
+            f"{step.name} is {got[wrong][0]!r}, not {expected[wrong][0]!r}, at {np.argwhere(wrong)[0]}"
+        )
         compared += got.size
     return compared

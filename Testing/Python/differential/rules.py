@@ -75,8 +75,30 @@ EXACT = [
 ]
 
 LIBRARY = [
-    *(library(name + "({})", 1, getattr(np, name.replace("a", "arc", 1) if name[0] == "a" else name))
-      for name in ["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "cbrt", "expm1", "log1p", "log2", "log10"]),
+    *(
+        library(
+            name + "({})", 1, getattr(np, name.replace("a", "arc", 1) if name[0] == "a" else name)
+        )
+        for name in [
+            "sin",
+            "cos",
+            "tan",
+            "asin",
+            "acos",
+            "atan",
+            "sinh",
+            "cosh",
+            "tanh",
+            "asinh",
+            "acosh",
+            "atanh",
+            "cbrt",
+            "expm1",
+            "log1p",
+            "log2",
+            "log10",
+        ]
+    ),
     library("exp({})", 1, np.exp, operand=1),
     library("log({})", 1, np.log, operand=3),
     library("atan2({}, {})", 2, np.arctan2),
@@ -127,7 +149,12 @@ ALGEBRA = [
     Rule("transpose({})", (9,), 9, lambda _, a: (a[..., [0, 3, 6, 1, 4, 7, 2, 5, 8]], None)),
     Rule("{}[1]", (3,), 1, lambda _, u: (u[..., 1:2], None)),
     Rule("{}[:, 2]", (6,), 3, lambda _, s: (s[..., [5, 4, 2]], None)),
-    Rule("{{{}, {}, {}}}", (1, 1, 1), 3, lambda _, *x: (np.concatenate(np.broadcast_arrays(*x), -1), None)),
+    Rule(
+        "{{{}, {}, {}}}",
+        (1, 1, 1),
+        3,
+        lambda _, *x: (np.concatenate(np.broadcast_arrays(*x), -1), None),
+    ),
 ]
 
 
@@ -144,7 +171,9 @@ def at(offsets):
             x = shifted(scene, x, axis, offset)
         return x, None
 
-    return Rule("at({}, " + ", ".join(map(str, offsets)) + ")", (0,), 0, reference, needs_samples=True)
+    return Rule(
+        "at({}, " + ", ".join(map(str, offsets)) + ")", (0,), 0, reference, needs_samples=True
+    )
 
 
 def slope(scene, x, axis):
@@ -216,7 +245,9 @@ def reduction(name, function, empty, rounds=True):
         return value, np.array([64 * np.abs(c).sum() for c in columns]) if rounds else None
 
     text = f"field_{name}({{}}, {{}})"
-    return Rule(text, (3, 1), 3, reference, is_portable=not rounds, needs_samples=True, reduces=True)
+    return Rule(
+        text, (3, 1), 3, reference, is_portable=not rounds, needs_samples=True, reduces=True
+    )
 
 
 REDUCTIONS = [
@@ -230,7 +261,9 @@ REDUCTIONS = [
 
 
 def random_rule(random):
-    kind = random.choices([EXACT, LIBRARY, ALGEBRA, STENCILS, REDUCTIONS, None], [8, 2, 4, 3, 1, 2])[0]
+    kind = random.choices(
+        [EXACT, LIBRARY, ALGEBRA, STENCILS, REDUCTIONS, None], [8, 2, 4, 3, 1, 2]
+    )[0]
     if kind:
         return random.choice(kind)
     return at([random.choice([0, 0, 1, -1, 2, -4, 5, -13]) for _ in range(random.randint(1, 3))])

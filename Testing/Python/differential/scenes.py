@@ -5,7 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 FIELDS = {"a": 1, "b": 1, "U": 3, "S": 6, "G": 9}
-TYPES = ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float16"]
+TYPES = [
+    "bool",
+    "int8",
+    "uint8",
+    "int16",
+    "uint16",
+    "int32",
+    "uint32",
+    "int64",
+    "uint64",
+    "float16",
+]
 SPECIAL = [np.nan, np.inf, -np.inf, -0.0, 0.0, 1.0, -1.0, 0.5, -2.5, 1e-41, 1e-310, 1e30, -1e30]
 LENGTHS = [1, 1, 2, 2, 3, 3, 4, 5, 7, 9]
 LONG_LENGTHS = [16, 31, 32, 33, 65, 257, 700]

@@ -3,12 +3,11 @@
 import os
 from random import Random
 
+import fieldtensor as ft
 import numpy as np
 import pytest
 from programs import check_against_numpy, random_program, text_of
 from scenes import random_scene
-
-import fieldtensor as ft
 
 
 def seeds(usual_count):
@@ -18,7 +17,9 @@ def seeds(usual_count):
 def run(scene, text, engine, threads=1):
     report = {}
     where = {"device": "cuda"} if engine == "cuda" else {"device": "cpu", "cpu_engine": engine}
-    results = ft.evaluate(scene.arrays, text, threads=threads, report=report, **where, **scene.settings())
+    results = ft.evaluate(
+        scene.arrays, text, threads=threads, report=report, **where, **scene.settings()
+    )
     assert report["engine"] == engine, report["fallback"]
     return {name: np.asarray(results[name]) for name in results if name not in scene.arrays}
 
@@ -64,7 +65,9 @@ def has_cuda():
     return True
 
 
-@pytest.mark.parametrize(("compare", "usual_count"), [(on_interpreter, 1500), (on_compiled_kernels, 25), (on_cuda, 15)])
+@pytest.mark.parametrize(
+    ("compare", "usual_count"), [(on_interpreter, 1500), (on_compiled_kernels, 25), (on_cuda, 15)]
+)
 def test_random_programs(compare, usual_count):
     if compare is on_cuda and not has_cuda():
         pytest.skip("neither a CUDA driver nor its stand-in is here")
