@@ -61,6 +61,13 @@ void ften_cuda_close(ften_cuda_session *session)
     (void)session;
 }
 
+ften_status ften_cuda_device_of_rank(int node_rank, int *device, ften_error *error)
+{
+    (void)node_rank;
+    *device = 0;
+    return fail_absent(error);
+}
+
 ften_status ften_cuda_allocate(int device, int64_t bytes, void **data, ften_error *error)
 {
     (void)device, (void)bytes;

@@ -2,6 +2,7 @@
 
 #include "cuda/sweep.h"
 #include "support/error.h"
+#include "tensor/device.h"
 
 #include <stdlib.h>
 
@@ -20,11 +21,8 @@ ften_status ften_cuda_open(int index, const ften_run_options *options, ften_cuda
                            ften_error *error)
 {
     *session = NULL;
-    if (index < 0) {
-        int count;
-        FTEN_TRY(ften_gpu_count(&count, error));
-        index = options->node_rank > 0 ? options->node_rank % count : 0;
-    }
+    if (index < 0)
+        FTEN_TRY(ften_cuda_device_of_rank(options->node_rank, &index, error));
     const ften_gpu *gpu;
     FTEN_TRY(ften_gpu_find(index, &gpu, error));
     ften_device_cache *inputs;

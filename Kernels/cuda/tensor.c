@@ -38,6 +38,14 @@ static ften_status enter(int device, const ften_gpu **gpu, ften_error *error)
     return ften_gpu_enter(*gpu, error);
 }
 
+ften_status ften_cuda_device_of_rank(int node_rank, int *device, ften_error *error)
+{
+    int count;
+    FTEN_TRY(ften_gpu_count(&count, error));
+    *device = node_rank > 0 ? node_rank % count : 0;
+    return FTEN_OK;
+}
+
 ften_status ften_cuda_allocate(int device, int64_t bytes, void **data, ften_error *error)
 {
     *data = NULL;

@@ -1,6 +1,7 @@
 #include "tensor/copy.h"
 
 #include "support/error.h"
+#include "tensor/device.h"
 #include "tensor/layout.h"
 #include "tensor/staging.h"
 #include "tensor/walk.h"
@@ -38,9 +39,13 @@ ften_status ften_choose_device(const ften_run_options *options, ften_device home
     *device = home;
     if (!options || !options->device || strcmp(options->device, "auto") == 0)
         return FTEN_OK;
-    if (strcmp(options->device, "cuda") == 0 && home.kind == FTEN_CUDA)
+    bool is_any_gpu = strcmp(options->device, "cuda") == 0;
+    if (is_any_gpu && home.kind == FTEN_CUDA)
         return FTEN_OK;
-    return ften_device_parse(options->device, device, error);
+    FTEN_TRY(ften_device_parse(options->device, device, error));
+    if (is_any_gpu && options->node_rank > 0)
+        return ften_cuda_device_of_rank(options->node_rank, &device->index, error);
+    return FTEN_OK;
 }
 
 /* Writes the lanes of real types that do the work of `lane`, and returns how many. */

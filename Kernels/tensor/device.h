@@ -5,6 +5,9 @@
 
 #include "tensor/copy.h"
 
+/* The GPU that "cuda" means for host data: the ranks of a node take the GPUs in turn. */
+ften_status ften_cuda_device_of_rank(int node_rank, int *device, ften_error *error);
+
 /* `bytes` is positive. */
 ften_status ften_cuda_allocate(int device, int64_t bytes, void **data, ften_error *error);
 

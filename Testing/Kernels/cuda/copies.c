@@ -139,6 +139,20 @@ static void check_moves_between_devices(void)
     ften_tensor_free(tensor);
 }
 
+static void check_that_ranks_take_gpus_in_turn(void)
+{
+    double values[COUNT], copied[COUNT];
+    ften_lane lane = {row_of(values, FTEN_FLOAT64), row_of(copied, FTEN_FLOAT64), FTEN_IDENTITY};
+    fill(&lane.source);
+    for (int rank = 0; rank < 3; rank++) {
+        ften_run_options options = {.device = "cuda", .node_rank = rank, .node_rank_count = 3};
+        ften_report report = {0};
+        CHECK(ften_copy_run(&(ften_copy){&lane, 1, false}, &options, &report, NULL) == FTEN_OK);
+        CHECK(report.device.kind == FTEN_CUDA && report.device.index == rank % 2);
+        CHECK(have_same_values(&lane.source, &lane.destination));
+    }
+}
+
 int main(void)
 {
     setenv("FTEN_STANDIN_DEVICES", "2", 1);
@@ -151,6 +165,7 @@ int main(void)
         check_strides(rank, rank == 4 ? FTEN_COMPLEX64 : FTEN_FLOAT32);
     if (is_on_standin()) {
         check_moves_between_devices();
+        check_that_ranks_take_gpus_in_turn();
         CHECK(counted(STANDIN_ALLOCATIONS) == 0);
     }
     return failures != 0;
