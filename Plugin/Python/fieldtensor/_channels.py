@@ -78,7 +78,7 @@ def given_affines(what: str, given: Any, channels: Sequence[str]) -> tuple[Affin
     try:
         affines = tuple(
             Affine(*(checked_number("each part of an affine", part) for part in parts))
-            for parts in given
+            for parts in ([given] if isinstance(given, Affine) else given)
         )
     except TypeError:
         raise Error(

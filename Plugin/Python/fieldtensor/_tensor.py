@@ -22,6 +22,10 @@ class Affine(NamedTuple):
     center: float = 0.0
 
 
+# Affines are saved with models, so their pickles must name no private module.
+Affine.__module__ = "fieldtensor"
+
+
 @dataclass(frozen=True)
 class Metrics:
     """What it cost to make a tensor."""
@@ -115,6 +119,15 @@ class Tensor:
             bytes_from_device=0 if source.gpu is None else source.nbytes,
         )
         return self._of(source.copied_to(gpu), metrics, self._record)
+
+    # A view holds an address, which means nothing to a copy or to another process.
+    def __getstate__(self) -> tuple[Any, ...]:
+        return np.asarray(self.to("cpu")), self.device, self._record
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        values, device, self._record = state
+        self._view = Tensor(values.copy()).to(device)._view
+        self._metrics = Metrics(zero_copy=False, bytes_copied=values.nbytes)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         array = self._view.numpy()

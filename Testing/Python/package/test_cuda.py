@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import os
+import pickle
 
 import fieldtensor as ft
 import numpy as np
@@ -34,6 +35,9 @@ def test_moves_between_devices():
     second = ft.Tensor(U[::-1]).to("cuda").to("cuda:1")
     assert (second.device, second.__dlpack_device__()) == ("cuda:1", (2, 1))
     assert second.to("cuda:1") is second
+    twin = pickle.loads(pickle.dumps(second))
+    assert twin.device == "cuda:1"
+    assert_array_equal(on_host(twin), U[::-1])
     assert second.to("cpu").metrics.bytes_from_device == U.nbytes
     assert_array_equal(on_host(second), U[::-1])
     with pytest.raises(ft.Error, match=r'on cuda:1.*\.to\("cpu"\)'):

@@ -1,5 +1,7 @@
+import copy
 import gc
 import json
+import pickle
 
 import fieldtensor as ft
 import numpy as np
@@ -49,6 +51,18 @@ def test_a_tensor_outlives_its_image():
     gc.collect()
     make_image((1, 1, 100_000), a=np.zeros(100_000))
     assert_array_equal(array.ravel(), np.arange(100_000))
+
+
+@pytest.mark.parametrize("normalize", [None, ft.Affine(2)])
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copied_or_pickled_tensor_has_its_own_values(clone, normalize):
+    image = make_image((1, 1, 3), a=[1.0, 2, 4])
+    x = ft.to_tensor(image, "a", normalize=normalize)
+    twin = clone(x)
+    np.asarray(x)[...] = -1
+    assert not twin.metrics.zero_copy
+    assert_array_equal(values(ft.from_tensor(image, twin), "a"), [1, 2, 4])
+    assert b"fieldtensor._" not in pickle.dumps(twin.affines)
 
 
 def normalized(a, method="standard", **more):
