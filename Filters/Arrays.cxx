@@ -249,11 +249,12 @@ void Attach(vtkDataSetAttributes* attributes, vtkDataArray* array, bool activate
     }
   }
   const int index = attributes->AddArray(array);
-  if (activate)
+  // Slice keeps only the first component of an image's active scalars.
+  const int components = array->GetNumberOfComponents();
+  if (activate && (components == 1 || components == 3))
   {
-    attributes->SetActiveAttribute(index,
-      array->GetNumberOfComponents() == 3 ? vtkDataSetAttributes::VECTORS
-                                          : vtkDataSetAttributes::SCALARS);
+    attributes->SetActiveAttribute(
+      index, components == 3 ? vtkDataSetAttributes::VECTORS : vtkDataSetAttributes::SCALARS);
   }
 }
 

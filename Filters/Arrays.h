@@ -61,8 +61,8 @@ struct NewArray
   void* Data = nullptr;
 };
 
-// Adds the array, in place of any of its name. If `activate`, it becomes the active vectors (three
-// components) or scalars.
+// Adds the array, in place of any of its name. If `activate`, it becomes the active scalars (one
+// component) or vectors (three).
 void Attach(vtkDataSetAttributes* attributes, vtkDataArray* array, bool activate);
 
 }

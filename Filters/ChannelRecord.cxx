@@ -8,6 +8,7 @@
 
 #include <vtkDataObject.h>
 #include <vtkFieldData.h>
+#include <vtkInformation.h>
 #include <vtkNew.h>
 #include <vtkStringArray.h>
 
@@ -21,6 +22,7 @@ namespace
 
 constexpr const char* Format = "fieldtensor-channels";
 constexpr int Version = 1;
+constexpr const char* NormalizedUnits = "normalized";
 
 std::string FieldName(int association, const std::string& name)
 {
@@ -196,6 +198,12 @@ std::vector<std::string> ChannelRecord::GetChannelNames() const
   return all;
 }
 
+bool ChannelRecord::Normalizes() const
+{
+  return !std::all_of(this->Affines.begin(), this->Affines.end(),
+    [](const ften_affine& affine) { return ften_affine_is_identity(&affine); });
+}
+
 std::optional<std::string> FindRecord(
   vtkDataObject* holder, int association, const std::string& name)
 {
@@ -249,6 +257,19 @@ void StoreRecord(
     field->InsertNextValue(record->ToText());
     holder->GetFieldData()->AddArray(field);
   }
+  if (record && record->Normalizes())
+  {
+    vtkAbstractArray* array =
+      holder->GetAttributesAsFieldData(association)->GetAbstractArray(name.c_str());
+    array->GetInformation()->Set(vtkDataArray::UNITS_LABEL(), NormalizedUnits);
+  }
+}
+
+bool IsLabeledNormalized(vtkDataArray* array)
+{
+  const char* units =
+    array->HasInformation() ? array->GetInformation()->Get(vtkDataArray::UNITS_LABEL()) : nullptr;
+  return units && std::string(units) == NormalizedUnits;
 }
 
 }

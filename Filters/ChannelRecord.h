@@ -50,6 +50,7 @@ struct ChannelRecord
 
   int GetChannels() const { return static_cast<int>(this->Affines.size()); }
   std::vector<std::string> GetChannelNames() const;
+  bool Normalizes() const;
 
   std::vector<RecordedArray> Arrays;
   std::vector<ften_affine> Affines; // one per channel
@@ -62,9 +63,12 @@ std::optional<std::string> FindRecord(
 // Reads that text, and refuses it if it does not fit `array`.
 ChannelRecord ReadRecord(const std::string& text, vtkDataArray* array);
 
-// A null record removes the one that an earlier array of this name left.
+// For an array just attached. A null record removes what an earlier array of this name left.
 void StoreRecord(
   vtkDataObject* holder, int association, const std::string& name, const ChannelRecord* record);
+
+// StoreRecord also labels a normalised array itself, which outlasts filters that drop field data.
+bool IsLabeledNormalized(vtkDataArray* array);
 
 }
 

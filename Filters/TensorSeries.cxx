@@ -200,9 +200,7 @@ void TensorSeries::Read(double time, const Box& extent, vtkImageData* output, Re
     Splitting::Recorded(tensor, record, true, file.Description.Type == file.Image.header.dtype);
   const RecordedArray& only = splitting.Cuts[0].Array;
   const bool isTensorItself = splitting.Cuts.size() == 1 && only.Type == type &&
-    only.VTKType != VTK_BIT &&
-    std::all_of(record.Affines.begin(), record.Affines.end(),
-      [](const ften_affine& affine) { return ften_affine_is_identity(&affine); });
+    only.VTKType != VTK_BIT && !record.Normalizes();
 
   const Box samples = SamplesOf(extent, place);
   const NewArray array = (isTensorItself ? only : tensor).Allocate(samples.Count());

@@ -58,6 +58,11 @@ void vtkSplitChannels::Execute(Execution& execution)
   {
     execution.BeginStep(step++, selection.Parts.size());
     const auto own = selection.FindRecordOf(execution, part, part.Arrays[0]);
+    if (!own && !shared && this->Denormalize && IsLabeledNormalized(part.Arrays[0]))
+    {
+      execution.Result.Warn("the values stay normalised, because the channel record of \"" +
+        this->Array + "\" was lost upstream; split before the filter that drops field data");
+    }
     Splitting splitting = Plan(this, part.Arrays[0], own ? own : shared);
     for (Splitting::Cut& cut : splitting.Cuts)
     {

@@ -79,6 +79,8 @@ def shallow_copy(data: Any) -> Any:
 def attach(data: Any, association: str, array: Any, activate: bool = False) -> None:
     """Adds an array, or replaces the one of its name. The association may be "field"."""
     dataset, name = unwrap(data), array.GetName()
+    if name == GHOST_ARRAY:
+        raise Error(f'VTK keeps the name "{name}" for its ghost flags')
     # PyVista would go on reading the name's bytes as bool or complex.
     for kind in ("bitarray", "complex"):
         notes = getattr(dataset, f"_association_{kind}_names", {})
@@ -93,7 +95,8 @@ def attach(data: Any, association: str, array: Any, activate: bool = False) -> N
     collection.AddArray(array)
     if activate and array.GetNumberOfComponents() == 3:
         collection.SetActiveVectors(name)
-    elif activate:
+    elif activate and array.GetNumberOfComponents() == 1:
+        # A plane cutter keeps only the first component of an image's active scalars.
         collection.SetActiveScalars(name)
 
 

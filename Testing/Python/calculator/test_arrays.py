@@ -103,6 +103,7 @@ def test_the_last_output_becomes_active_and_a_replaced_array_gives_up_roles_it_d
     arrays = calculate(data, "U = mag(U); s = f")[0].GetPointData()
     assert arrays.GetScalars().GetName() == "s" and arrays.GetVectors() is None
     assert arrays.GetArray("f") is not None
+    assert calculate(data, "G = grad(U)")[0].GetPointData().GetScalars().GetName() == "f"
 
 
 def test_component_names_and_field_data():

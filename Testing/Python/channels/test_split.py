@@ -15,6 +15,7 @@ from helpers import (
     names,
     output,
     random_bits,
+    report,
     row,
     split,
     stack,
@@ -120,6 +121,25 @@ def test_the_record_outlives_the_values():
     assert_allclose(values(back, "U_pred"), 2 * u.mean(axis=0) - u, atol=1e-5)
     assert values(back, "U_pred").dtype == "float32"
     assert component_names(array(back, "U_pred")) == [None, "θ", None]
+
+
+def test_a_slice_keeps_every_channel():
+    dataset, channels = flow()
+    dataset.GetPointData().SetActiveScalars("p")
+    cut = simple.Slice(Input=stack(dataset, ["p", "U"], Normalize="standard"))
+    cut.SliceType.Origin = [1.5, 0, 0]
+    back = split(cut, Suffix="2")
+    expected = channels[:, :, 1:3, 1:].mean(axis=2).reshape(-1, 3)
+    assert_allclose(values(back, "U2"), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("normalize", "denormalize", "warnings"), [("minmax", 1, 1), ("minmax", 0, 0), ("none", 1, 0)]
+)
+def test_a_lost_normalisation_is_not_silent(normalize, denormalize, warnings):
+    line = simple.PlotOverLine(Input=stack(flow()[0], ["p", "U"], Normalize=normalize))
+    found = report(split(line, Channels="q=0", Denormalize=denormalize))["warnings"]
+    assert ["stay normalised" in text for text in found] == [True] * warnings
 
 
 def test_the_record_follows_an_array_from_points_to_cells():

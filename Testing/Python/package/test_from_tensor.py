@@ -125,6 +125,7 @@ def test_a_wrong_shape_is_refused_with_both_shapes(shape):
         (Y, {"like": X, "denormalize": [(0, 0)]}, "scale"),
         (X, {"layout": LAYOUTS[1]}, "the tensor is 'channels_first'"),
         (X, {"like": ft.to_tensor(IMAGE, ["U", "f"])}, "but like has"),
+        (Y, {"arrays": {"vtkGhostType": 4}, "layout": LAYOUTS[0]}, "ghost flags"),
         (Y * 1j, {"like": X}, "complex"),
         (np.ma.masked_equal(Y, 123), {"like": X}, "masked"),
     ],
