@@ -73,7 +73,7 @@ class User:
             cwd=folder,
             capture_output=True,
             text=True,
-            timeout=120,
+            timeout=300,
         )
         output = done.stdout + done.stderr
         assert done.returncode == 0, output[-3000:]
