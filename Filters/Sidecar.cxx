@@ -244,10 +244,10 @@ bool ImagePlace::operator==(const ImagePlace& other) const
     this->Direction == other.Direction;
 }
 
-std::optional<Sidecar> Sidecar::Read(const std::string& tensorPath, const ften_npy_header& header)
+std::optional<std::string> Sidecar::ReadText(const std::string& tensorPath)
 {
   const std::string path = PathBeside(tensorPath);
-  std::optional<Sidecar> sidecar;
+  std::optional<std::string> text;
   Explain("cannot use \"" + path + "\"",
     [&]
     {
@@ -255,11 +255,20 @@ std::optional<Sidecar> Sidecar::Read(const std::string& tensorPath, const ften_n
       {
         const std::ifstream file(path, std::ios::binary);
         CheckSystem(file.is_open());
-        std::ostringstream text;
-        text << file.rdbuf();
-        sidecar = FromJSON(ParseJSON(text.str()), header);
+        std::ostringstream bytes;
+        bytes << file.rdbuf();
+        text = bytes.str();
       }
     });
+  return text;
+}
+
+Sidecar Sidecar::FromText(
+  const std::string& text, const std::string& tensorPath, const ften_npy_header& header)
+{
+  Sidecar sidecar;
+  Explain("cannot use \"" + PathBeside(tensorPath) + "\"",
+    [&] { sidecar = FromJSON(ParseJSON(text), header); });
   return sidecar;
 }
 

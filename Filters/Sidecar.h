@@ -29,8 +29,12 @@ struct Sidecar
 {
   static std::string PathBeside(const std::string& tensorPath) { return tensorPath + ".json"; }
 
-  // Nothing if there is no such file. Refuses one that is damaged or does not fit the tensor.
-  static std::optional<Sidecar> Read(const std::string& tensorPath, const ften_npy_header& header);
+  // Nothing if there is no such file.
+  static std::optional<std::string> ReadText(const std::string& tensorPath);
+
+  // Refuses a text that is damaged or does not fit the tensor.
+  static Sidecar FromText(
+    const std::string& text, const std::string& tensorPath, const ften_npy_header& header);
 
   // Puts the file in place and calls `commitTensor`. If either fails, the old file stays.
   void Write(const std::string& tensorPath, const std::function<void()>& commitTensor) const;

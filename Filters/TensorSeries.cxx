@@ -86,8 +86,12 @@ TensorSeries::TensorSeries(const std::vector<std::string>& paths, const std::str
   {
     ften_npy_header header;
     Call(ften_npy_read_header, path.c_str(), &header);
-    const std::optional<Sidecar> sidecar = Sidecar::Read(path, header);
-    File file = { path, {}, {} };
+    File file = { path, Sidecar::ReadText(path), {}, {} };
+    std::optional<Sidecar> sidecar;
+    if (file.SidecarText)
+    {
+      sidecar = Sidecar::FromText(*file.SidecarText, path, header);
+    }
     Call(
       ften_npy_describe_image, path.c_str(), (sidecar ? sidecar->Axes : axes).c_str(), &file.Image);
     file.Description = sidecar ? *sidecar : Describe(file.Image, ArrayName(paths), place);
@@ -176,6 +180,13 @@ void TensorSeries::Read(double time, const Box& extent, vtkImageData* output, Re
   const Step& step = *std::prev(std::upper_bound(this->Steps.begin() + 1, this->Steps.end(), time,
     [](double t, const Step& next) { return t < next.Time - 1e-15 * std::abs(next.Time); }));
   const File& file = this->Files[step.File];
+  // A tensor that was saved again may keep its shape, but not its axes or its normalisation.
+  if (Sidecar::ReadText(file.Path) != file.SidecarText)
+  {
+    throw Failure(
+      Quoted(Sidecar::PathBeside(file.Path)) + " has changed since it was opened; use Reload Files",
+      FTEN_BAD_FILE);
+  }
   const ImagePlace& place = file.Description.Place;
   int bounds[6];
   extent.To(bounds);

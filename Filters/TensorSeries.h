@@ -31,6 +31,7 @@ private:
   struct File
   {
     std::string Path;
+    std::optional<std::string> SidecarText;
     ften_npy_image Image;
     Sidecar Description; // made up if there is no JSON file
   };

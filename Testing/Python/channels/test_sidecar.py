@@ -6,6 +6,7 @@ import locale
 import shutil
 from pathlib import Path
 
+import fieldtensor as ft
 import numpy as np
 import pytest
 from helpers import (
@@ -24,6 +25,7 @@ from helpers import (
     write,
 )
 from numpy.testing import assert_array_equal
+from paraview import simple
 
 pytestmark = pytest.mark.usefixtures("log")
 
@@ -92,6 +94,23 @@ def test_text_that_is_not_json_is_refused(log, text):
 @pytest.mark.parametrize("tensor", [TENSOR.reshape(2, 2, 3, 1), TENSOR.astype("complex64")])
 def test_a_file_left_over_from_another_tensor_is_refused(log, tensor):
     assert_unread(sample(tensor=tensor), log, f"of shape {tensor.shape}", "left over")
+
+
+def test_files_saved_again_are_not_read_with_the_old_record():
+    def save(offset):
+        np.save("a.npy", np.float64([[0, 2], [0, 4]]) + offset)
+        stacked = stack(read("a.npy", Axes="NX"), ["a"], Normalize="standard")
+        write(stacked, WriteAllTimeSteps=1)
+
+    save(0)
+    reader = read("t.npy")
+    back = split(reader)
+    assert_array_equal(values(output(back, 0), "a"), [0, 2])
+    save(100)
+    assert names(output(reader, 1)) == []
+    assert "Reload Files" in ft.report(reader)["error"]
+    simple.ReloadFiles(reader)
+    assert_array_equal(values(output(back, 1), "a"), [100, 104])
 
 
 def test_values_of_another_type_are_not_rounded():

@@ -33,7 +33,7 @@ def test_the_result_is_a_shallow_copy_and_the_input_is_untouched():
     assert_array_equal(values(out, "top", "field"), [[1123, 2123, 3123]])
     assert out.GetPointData().GetArray("G").GetComponentName(2) == "Z"
     assert out.GetPointData().GetScalars().GetName() == "f"
-    assert ft.evaluate(out, "G = grad(U)").GetPointData().GetScalars().GetName() == "f"
+    assert ft.evaluate(out, "H = grad(U)").GetPointData().GetScalars().GetName() == "f"
 
 
 def test_vtk_owns_the_new_arrays():
