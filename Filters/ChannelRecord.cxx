@@ -30,6 +30,17 @@ std::string FieldName(int association, const std::string& name)
     name;
 }
 
+// Filters such as Point Data to Cell Data move an array and leave its record as it is. This is
+// where such a record would be; nothing if it belongs to an array that is still there.
+std::optional<std::string> FieldNameBeforeMove(
+  vtkDataObject* holder, int association, const std::string& name)
+{
+  const int other = vtkDataObject::POINT + vtkDataObject::CELL - association;
+  vtkFieldData* others = holder->GetAttributesAsFieldData(other);
+  return others && !others->HasArray(name.c_str()) ? std::optional(FieldName(other, name))
+                                                   : std::nullopt;
+}
+
 std::vector<const char*> Pointers(const std::vector<std::string>& names)
 {
   std::vector<const char*> pointers(names.size());
@@ -209,12 +220,9 @@ std::optional<std::string> FindRecord(
 {
   vtkFieldData* fields = holder->GetFieldData();
   vtkAbstractArray* field = fields->GetAbstractArray(FieldName(association, name).c_str());
-  // Filters such as Point Data to Cell Data move an array and leave its record as it is.
-  const int other = vtkDataObject::POINT + vtkDataObject::CELL - association;
-  vtkFieldData* others = holder->GetAttributesAsFieldData(other);
-  if (!field && others && !others->HasArray(name.c_str()))
+  if (const auto moved = FieldNameBeforeMove(holder, association, name); moved && !field)
   {
-    field = fields->GetAbstractArray(FieldName(other, name).c_str());
+    field = fields->GetAbstractArray(moved->c_str());
   }
   if (!field)
   {
@@ -250,6 +258,10 @@ void StoreRecord(
 {
   const std::string fieldName = FieldName(association, name);
   holder->GetFieldData()->RemoveArray(fieldName.c_str());
+  if (const auto moved = FieldNameBeforeMove(holder, association, name))
+  {
+    holder->GetFieldData()->RemoveArray(moved->c_str());
+  }
   if (record)
   {
     vtkNew<vtkStringArray> field;

@@ -15,6 +15,7 @@ from helpers import (
     names,
     output,
     random_bits,
+    record_field,
     report,
     row,
     split,
@@ -146,6 +147,14 @@ def test_the_record_follows_an_array_from_points_to_cells():
     stacked = stack(row(a=[1.0, 3, 9]), "a", Normalize="standard")
     back = split(simple.PointDatatoCellData(Input=stacked), Suffix="2")
     assert_allclose(values(back, "a2", CELL), [2, 6])
+
+
+def test_a_record_left_on_points_does_not_outlive_a_new_one_on_cells():
+    cells = simple.PointDatatoCellData(Input=stack(row(a=[0.0, 2, 4]), "a", Normalize="minmax"))
+    assert record_field(cells) is not None
+    again = stack(cells, "a", Normalize="standard")
+    assert record_field(again) is None
+    assert_allclose(values(split(again, Suffix="2"), "a2", CELL), [1, 3])
 
 
 def test_a_stack_of_a_stack_under_one_name_unwinds():
