@@ -6,22 +6,16 @@
 extern const char ften_lanes_text[], ften_block_text[], ften_kernel_words_text[];
 
 enum {
-    /* A processor overlaps whole turns of a loop that costs less than this by itself. */
-    LONG_BODY = 80,
-    /* Beyond so many instructions, the copies cost more compile time and instruction cache than
-     * they gain. */
-    VERY_LONG_BODY = 600
+    /* Beyond so many instructions, a second copy costs more compile time and instruction cache than
+     * it gains. */
+    LONG_BODY = 600
 };
-
-static int copies_for(const ften_pass *pass)
-{
-    return pass->cost > LONG_BODY && pass->instruction_count < VERY_LONG_BODY ? 2 : 1;
-}
 
 void ften_append_kernel_source(ften_text *text, const ften_pass *pass)
 {
     const ften_kit *kit = ften_kit_for(pass->real);
-    int copies = copies_for(pass);
+    /* Two vectors a turn share the loop's own work, and hide each other's latency. */
+    int copies = pass->instruction_count < LONG_BODY ? 2 : 1;
     ften_text_append(text, "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n",
                      kit->real_bytes, kit->vector_bytes, ften_lanes_text, ften_block_text,
                      ften_kernel_words_text);

@@ -26,9 +26,9 @@ static int64_t index_in(const ften_extent *whole, const ften_extent *box, int64_
     int64_t index = 0;
     int64_t stride = 1;
     for (int axis = 0; axis < 3; axis++) {
-        index +=
-            (ften_first(box, axis) - ften_first(whole, axis) + i % ften_length(box, axis)) * stride;
-        i /= ften_length(box, axis);
+        int64_t length = ften_last(box, axis) - ften_first(box, axis) + 1;
+        index += (ften_first(box, axis) - ften_first(whole, axis) + i % length) * stride;
+        i /= length;
         stride *= ften_length(whole, axis);
     }
     return index;
@@ -40,6 +40,7 @@ static void copy_field(const corpus_data *data, int field, part *into)
     int64_t size = (int64_t)ften_dtype_size(type->dtype);
     int64_t count = type->role == FTEN_FIELD_UNIFORM ? 1 : ften_sample_count(&into->piece.extent);
     char *values = malloc((size_t)(count * type->components * size));
+    into->views[field][0].data = values;
     for (int64_t c = 0; c < type->components; c++) {
         const ften_view *from = &data->views[field][c];
         for (int64_t i = 0; i < count; i++) {

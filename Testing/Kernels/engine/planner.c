@@ -52,12 +52,13 @@ static char *source_of(const char *text, const ften_grid *grid)
     return source;
 }
 
+/* A kernel may work on several vectors a turn; the first one's values start with p. */
 static int count_in_kernel(const char *text, const char *word)
 {
     char *source = source_of(text, &data->grid);
     int count = 0;
-    for (const char *at = strstr(source, "ften_run_block"); at && (at = strstr(at + 1, word));)
-        count++;
+    for (const char *at = source; (at = strstr(at + 1, "const real p"));)
+        count += strncmp(strchr(at, '=') + 2, word, strlen(word)) == 0;
     ften_host_free(source);
     return count;
 }

@@ -92,8 +92,7 @@ def check_against_numpy(scene, steps, results):
         limits = np.finfo(scene.real if step.varies else np.float64)
         expected = np.broadcast_to(np.asarray(expected, np.float64), got.shape)
         wrong = ~_agrees(step, got, expected, size, limits)
-        assert not wrong.any(), (
-            f"{step.name} is {got[wrong][0]!r}, not {expected[wrong][0]!r}, at {np.argwhere(wrong)[0]}"
-        )
+        for index in map(tuple, np.argwhere(wrong)):
+            raise AssertionError(f"{step.name}{index} is {got[index]!r}, not {expected[index]!r}")
         compared += got.size
     return compared

@@ -47,18 +47,19 @@ def _values(random, shape, dtype):
     return (np.abs(values) if dtype.kind == "u" else values).astype(dtype)
 
 
+# Each gives the same values in another place in memory.
+LAYOUTS = [
+    np.asarray,
+    np.asarray,
+    lambda values: np.moveaxis(np.moveaxis(values, -1, 0).copy(), 0, -1),
+    np.asfortranarray,
+    lambda values: np.flip(np.flip(values).copy()),
+    lambda values: np.repeat(values, 2, axis=2)[:, :, ::2],
+]
+
+
 def _laid_out(random, values):
-    """The same values, in another place in memory."""
-    match random.choice(["plain", "plain", "planar", "fortran", "reversed", "spaced"]):
-        case "planar":
-            return np.moveaxis(np.moveaxis(values, -1, 0).copy(), 0, -1)
-        case "fortran":
-            return np.asfortranarray(values)
-        case "reversed":
-            return np.flip(np.flip(values).copy())
-        case "spaced":
-            return np.repeat(values, 2, axis=2)[:, :, ::2]
-    return values
+    return random.choice(LAYOUTS)(values)
 
 
 def random_scene(random):
