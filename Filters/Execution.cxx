@@ -32,11 +32,16 @@ bool Execution::ShowProgress(void* execution, double fraction)
 {
   auto* self = static_cast<Execution*>(execution);
   const double progress = self->StepStart + fraction * self->StepLength;
-  // An event is dear in ParaView, and the executive sends the last one itself.
-  if (progress >= self->ProgressShown + 0.005 && progress < 1)
+  const auto now = std::chrono::steady_clock::now();
+  // An event is dear in ParaView, but it is also the user's only chance to abort. The executive
+  // sends the last one itself.
+  if (progress < 1 &&
+    (progress >= self->ProgressShown + 0.005 ||
+      now - self->ShownAt >= std::chrono::milliseconds(50)))
   {
-    self->ProgressShown = progress;
-    self->Filter->UpdateProgress(progress);
+    self->ProgressShown = std::max(progress, self->ProgressShown);
+    self->ShownAt = now;
+    self->Filter->UpdateProgress(self->ProgressShown);
   }
   return !self->Filter->GetAbortExecute();
 }

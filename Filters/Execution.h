@@ -8,6 +8,7 @@
 
 #include <fieldtensor/run.h>
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,7 @@ struct Execution
   double StepStart = 0;
   double StepLength = 1;
   double ProgressShown = 0;
+  std::chrono::steady_clock::time_point ShownAt = std::chrono::steady_clock::now();
 };
 
 }

@@ -97,3 +97,22 @@ def test_abort(log):
     assert not output(proxy).GetPointData().HasArray("Result")
     assert "abort" in fieldtensor.report(proxy)["error"] and len(seen) == 1
     assert log.GetOutput() == ""
+
+
+def test_abort_while_the_compiler_runs(tmp_path, monkeypatch):
+    compiler = tmp_path / "cc"
+    compiler.write_text("#!/bin/sh\nsleep 20\n")
+    compiler.chmod(0o700)
+    monkeypatch.setenv("FIELDTENSOR_CC", str(compiler))
+    proxy = calculator(image((2, 1, 1), f=noise(2)), "", CPUEngine="compiled")
+    algorithm = proxy.GetClientSideObject()
+    events = []
+
+    def abort_at_the_third(*_):
+        events.append(algorithm.GetProgress())
+        algorithm.SetAbortExecute(len(events) >= 3)
+
+    algorithm.AddObserver("ProgressEvent", abort_at_the_third)
+    proxy.Program = "-f"
+    proxy.UpdatePipeline()
+    assert "abort" in fieldtensor.report(proxy)["error"]
