@@ -111,6 +111,8 @@ Binding::Binding(const Execution& execution, Programs& programs, int attributeTy
         std::vector<Field> fields = FieldsOf(execution, execution.Blocks[i], this->Association);
         const Compiled& compiled = programs.Compile(fields);
         const int64_t samples = execution.Blocks[i].Input->GetNumberOfElements(this->Association);
+        const bool hasArrays =
+          execution.Blocks[i].Input->GetAttributes(this->Association)->GetNumberOfArrays() > 0;
         if (compiled.Program)
         {
           running += samples > 0;
@@ -120,14 +122,15 @@ Binding::Binding(const Execution& execution, Programs& programs, int attributeTy
         {
           throw Failure(compiled.Error);
         }
-        else if (samples > 0 ? lacking++ == 0 : !complaint)
+        // A clip that leaves nothing leaves no arrays either, which is not the program's fault.
+        else if (samples > 0 ? lacking++ == 0 : !complaint && hasArrays)
         {
           complaint = &compiled.Error;
         }
       }
     });
 
-  // An empty block often has no arrays, which is a fault only if no block has any.
+  // An empty block that lacks an array is a fault only if the program runs nowhere.
   running = team.Sum(running);
   const int64_t allLacking = team.Sum(lacking);
   const bool nothingRuns =

@@ -12,6 +12,7 @@ set(helpers
     Binding
     Blocks
     Calculation
+    Cautions
     ChannelRecord
     Crop
     Exchange

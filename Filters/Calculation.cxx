@@ -1,5 +1,6 @@
 #include "Calculation.h"
 
+#include "Cautions.h"
 #include "Execution.h"
 #include "Failure.h"
 #include "Layout.h"
@@ -159,6 +160,11 @@ void Calculate(Execution& execution, const Binding& binding, double time)
     active[job.Block] = job.Samples > 0;
   }
   const Layout layout(execution, active);
+  WarnOfOtherLeaves(execution);
+  if (binding.ReductionCount > 0)
+  {
+    WarnOfSharedPoints(execution, layout, binding.Association);
+  }
   const std::vector<Reach> reaches = SupplyHalo(execution, binding, layout);
   Tasks tasks;
   team.Together(

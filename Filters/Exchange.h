@@ -24,10 +24,9 @@ class Layout;
 
 struct Shortage
 {
-  size_t Piece; // in the layout
-  Box Needed;   // points, in the piece's own indices
-  bool
-    IsInPlace; // its interleaved arrays cover `Needed` already, and only their ghosts are written
+  size_t Piece;   // in the layout
+  Box Needed;     // points, in the piece's own indices
+  bool IsInPlace; // its interleaved arrays cover `Needed`, and only their ghosts are written
 };
 
 using ArraysByName = std::map<std::string, vtkSmartPointer<vtkDataArray>>;

@@ -1,5 +1,6 @@
 #include "Halo.h"
 
+#include "Cautions.h"
 #include "Execution.h"
 #include "Layout.h"
 
@@ -95,6 +96,7 @@ public:
           shortJobs.push_back(reaches.size());
         }
         hasSeam = hasSeam || this->MayHaveSeam(job);
+        WarnOfBlankedNeighbours(this->Now, job, this->Bound.Association);
       }
       reaches.push_back(reach);
     }
@@ -191,14 +193,15 @@ private:
     return box;
   }
 
-  // Whether the piece meets the border of its domain without enough ghosts of its own.
+  // Whether the piece's domain has too few ghosts around it. Those between its pieces do not count.
   bool MayHaveSeam(const Binding::Job& job) const
   {
-    const Piece& piece = this->Pieces.GetPiece(job.Block);
+    const Layout::Domain& domain =
+      this->Pieces.GetDomains()[this->Pieces.GetPiece(job.Block).Domain];
     int64_t halo[3];
     ften_program_halo(job.Program, halo);
     const auto [least, most] = std::minmax_element(halo, halo + 3);
-    return *least == FTEN_HALO_UNBOUNDED || LayersBeyond(piece.Core, piece.Extent) < *most;
+    return *least == FTEN_HALO_UNBOUNDED || LayersBeyond(domain.Core, domain.Whole) < *most;
   }
 
   void WarnOfSeams() const

@@ -23,9 +23,8 @@ void RequestHalo(const std::string& text, const ften_border borders[3], int rank
 // Where a job on an image reads and writes, in points of the block's own indices.
 struct Reach
 {
-  Box Results; // are computed here
-  Box
-    Output; // the output is cropped to it; results beyond the computed ones come from their owners
+  Box Results;          // are computed here
+  Box Output;           // the output is cropped to it; its other results come from their owners
   Box Covered;          // by the arrays to read
   ArraysByName Widened; // read these instead, if any
 };

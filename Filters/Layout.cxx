@@ -3,12 +3,10 @@
 #include "Execution.h"
 
 #include <vtkCellData.h>
-#include <vtkCellType.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkMatrix3x3.h>
 #include <vtkPointData.h>
-#include <vtkPolyData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkUnsignedCharArray.h>
 
@@ -60,17 +58,6 @@ Box CoreOf(vtkDataSet* dataset, const Box& extent)
     .value_or(extent);
 }
 
-// As against a cloud of particles.
-bool IsMesh(vtkDataSet* dataset)
-{
-  if (auto* surface = vtkPolyData::SafeDownCast(dataset))
-  {
-    return surface->GetNumberOfCells() > surface->GetNumberOfVerts();
-  }
-  return dataset->GetNumberOfCells() > 0 && dataset->GetCellType(0) != VTK_VERTEX &&
-    dataset->GetCellType(0) != VTK_POLY_VERTEX;
-}
-
 Layout::Piece Describe(const Block& block, bool isActive, bool isWholeInput)
 {
   Layout::Piece piece = {};
@@ -89,8 +76,6 @@ Layout::Piece Describe(const Block& block, bool isActive, bool isWholeInput)
     piece.Extent = Box::From(image ? image->GetExtent() : extent);
     piece.Core = CoreOf(dataset, piece.Extent);
   }
-  piece.MaySharePoints =
-    !piece.IsStructured && !dataset->GetPointData()->GetGhostArray() && IsMesh(dataset);
   if (image)
   {
     image->GetOrigin(piece.Origin);
@@ -197,6 +182,7 @@ void Layout::FindDomains()
     Domain& domain = this->Domains[piece.Domain];
     domain.Pieces.push_back(i);
     domain.Whole = domain.Whole.Join(piece.Extent.Moved(piece.Shift));
+    domain.Core = domain.Core.Join(piece.Core.Moved(piece.Shift));
   }
 }
 

@@ -24,9 +24,8 @@ public:
     bool IsStructured; // its indices can be compared with those of other pieces
     bool IsImage;
     bool HasPoints;
-    bool MaySharePoints; // has cells, and no flags that say which points are another piece's
-    Box Extent;          // points, in the piece's own indices
-    Box Core;            // the same without ghost layers
+    Box Extent; // points, in the piece's own indices
+    Box Core;   // the same without ghost layers
     double Origin[3];
     double Spacing[3];
     double Direction[9];
@@ -39,6 +38,7 @@ public:
   {
     std::vector<size_t> Pieces;
     Box Whole;
+    Box Core; // around the cores of its pieces
   };
 
   // Collective. `active` says, for each of execution.Blocks, whether it takes part.

@@ -174,11 +174,6 @@ Ownership::Ownership(const Execution& execution, const Layout& layout, size_t bl
   {
     this->MaskBlankedCells(GhostFlags(dataset, vtkDataObject::POINT), Box::From(points));
   }
-  if (!cells && piece.MaySharePoints && layout.GetDomains()[piece.Domain].Pieces.size() > 1)
-  {
-    execution.Result.Warn("nothing marks the points that the pieces of this mesh share, so field "
-                          "statistics count them once per piece; generate ghost cells first");
-  }
 
   if (covered && *covered != this->Samples)
   {

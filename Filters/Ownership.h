@@ -19,8 +19,8 @@ class Ownership
 {
 public:
   // For the points or cells of execution.Blocks[block]. `covered`, if given, is the box of an
-  // image's samples that the fields cover, where that is not the block's own. Adds warnings to the
-  // report, and throws if the dataset's other pieces cannot be had.
+  // image's samples that the fields cover, where that is not the block's own. Throws if
+  // the dataset's other pieces cannot be had.
   Ownership(const Execution& execution, const Layout& layout, size_t block, int association,
     const Box* covered = nullptr);
 

@@ -1,5 +1,6 @@
 #include "vtkStackChannels.h"
 
+#include "Cautions.h"
 #include "Execution.h"
 #include "Failure.h"
 #include "Layout.h"
@@ -24,6 +25,7 @@ static_assert(int{ vtkStackChannels::NORMALIZE_MINMAX } == FTEN_NORMALIZE_MINMAX
 std::vector<ften_statistics> Measure(Execution& execution, const Selection& selection, int count)
 {
   const Layout layout(execution, selection.GetActiveBlocks(execution));
+  WarnOfSharedPoints(execution, layout, selection.Association);
   std::vector<ften_statistics> mine(count);
   execution.Ranks.Together(
     [&]

@@ -168,6 +168,14 @@ def test_empty_datasets(kind):
     assert uniform(out, "n") == 0 and np.isnan(uniform(out, "m"))
 
 
+def test_an_input_that_has_lost_its_arrays_with_its_samples_is_no_error(log):
+    clip = simple.Clip(Input=simple.Wavelet())
+    clip.ClipType.Origin = [-100, 0, 0]
+    out, report = calculate(clip, "2 * RTData")
+    assert out.GetNumberOfPoints() == 0 and report["outputs"] == [] and log.GetOutput() == ""
+    assert "missing" in error_of(clip, "2 RTData")
+
+
 def rectilinear():
     grid = model.vtkRectilinearGrid()
     grid.SetDimensions(3, 2, 2)

@@ -20,6 +20,7 @@ from support import (
     part_of,
     points,
     source,
+    to_point_set,
     uniform,
 )
 from vtkmodules import vtkCommonDataModel as model
@@ -103,6 +104,17 @@ def test_blocks_with_ghosts_lose_the_layer_that_has_no_true_result():
     expected = [[1, 2, 4, 6, 8, 10], [6, 8, 10, 12, 14, 15]]
     assert [points(block, "Result").tolist() for block in leaves(out)] == expected
     assert report["warnings"] == []
+
+
+def test_ghosts_between_the_pieces_of_a_block_do_not_hide_its_seams():
+    whole = line(*np.arange(5.0))
+    collection = model.vtkPartitionedDataSetCollection()
+    for block in range(2):
+        for i, (extent, flags) in enumerate([((0, 3), [0, 0, 1]), ((1, 4), [1, 0, 0])]):
+            part = part_of(whole, (*extent, 0, 0, 0, 0))
+            add(part.GetCellData(), vtkGhostType=np.uint8(flags))
+            collection.SetPartition(block, i, part)
+    assert "separate domains" in calculate(collection, "ddx(f)")[1]["warnings"][0]
 
 
 def volume():
@@ -219,6 +231,40 @@ def test_pieces_of_a_mesh_without_ghosts_warn():
     sphere = output(simple.Sphere())
     _, report = calculate(partitioned(sphere, sphere), "field_mean(coords)")
     assert "once per piece" in report["warnings"][0]
+
+
+@pytest.mark.parametrize("marks_shared", [False, True])
+def test_ghost_layers_alone_do_not_mark_the_points_that_pieces_share(marks_shared):
+    """Five points in a row; both pieces have the middle one, and a ghost cell beyond it."""
+    whole = line(*np.arange(5.0))
+    parts = [part_of(whole, (0, 3, 0, 0, 0, 0)), part_of(whole, (1, 4, 0, 0, 0, 0))]
+    for part, point_flags, cell_flags in zip(
+        parts, ([0, 0, 0, 1], [1, marks_shared, 0, 0]), ([0, 0, 1], [1, 0, 0])
+    ):
+        add(part.GetPointData(), vtkGhostType=np.uint8(point_flags))
+        add(part.GetCellData(), vtkGhostType=np.uint8(cell_flags))
+    meshes = [output(to_point_set(Input=source(part))) for part in parts]
+    out, report = calculate(partitioned(*meshes), "field_count(f)")
+    assert uniform(out, "Result") == (5 if marks_shared else 6)
+    assert ["once per piece" in text for text in report["warnings"]] == [True] * (not marks_shared)
+
+
+def test_derivatives_next_to_blanked_samples_warn():
+    ball = simple.Clip(Input=simple.Wavelet(), ClipType="Sphere")
+    ramp = calculator(ball, "f = 100 + coordsX")
+    resampled = simple.ResampleToImage(Input=ramp, SamplingDimensions=[8, 8, 8])
+    assert calculate(resampled, "2 * f")[1]["warnings"] == []
+    assert "blanked" in calculate(resampled, "ddx(f)")[1]["warnings"][0]
+    out, report = calculate(resampled, "ddx(vtkValidPointMask ? f : nan)")
+    slopes = points(out, "Result")
+    assert report["warnings"] == [] and 0 < np.isnan(slopes).mean() < 1
+    np.testing.assert_allclose(slopes[~np.isnan(slopes)], 1, 1e-5)
+
+
+def test_blocks_that_are_not_datasets_pass_through_with_a_warning():
+    out, report = calculate(multiblock(model.vtkTable(), line(1.0, 2)), "field_sum(f)")
+    assert uniform(out, "Result") == 3 and out.GetBlock(0).IsA("vtkTable")
+    assert "vtkTable" in report["warnings"][0]
 
 
 def test_amr_without_blanking():
