@@ -13,6 +13,7 @@ add_library(
   messages.c
   names.c
   parser.c
+  pitfalls.c
   prelude.c
   scope.c
   values.c)

@@ -118,5 +118,7 @@ const ften_typed *ften_evaluate_call(ften_lowering *l, const ften_frame *frame,
                     ften_shown(&l->source, name), own->parameter_count,
                     own->parameter_count == 1 ? "" : "s", syntax->child_count);
     ften_call call = {name, ften_evaluate_children(l, frame, syntax), syntax->child_count};
+    if (!own && !l->entry)
+        ften_warn_of_call(l, &call);
     return own ? inline_body(l, own, &call) : ften_apply(l, function, &call);
 }

@@ -96,8 +96,10 @@ static const ften_typed *evaluate_chain(ften_lowering *l, const ften_frame *fram
     const ften_typed *result = ften_evaluate(l, frame, chain->children);
     for (const ften_syntax *next = chain->children->next; next; next = next->next) {
         const ften_typed *operand = ften_evaluate(l, frame, next);
-        if (!l->entry)
+        if (!l->entry) {
+            ften_warn_of_operand(l, next, operand);
             l->place = ften_next_token(l->source.text, next->joiner_start).place;
+        }
         result = combine(l, next->joiner, result, operand);
     }
     return result;

@@ -29,20 +29,6 @@ static const char *keep_text(ften_lowering *l, const char *text)
     return ften_allocated(&l->source, ften_arena_copy_text(l->result_arena, text, strlen(text)));
 }
 
-/* In the Calculator, a whole formula `a = 5` is a comparison. */
-static void warn_if_comparison(ften_lowering *l, const ften_statement *statement)
-{
-    if (statement->kind != FTEN_STATEMENT_OUTPUT || statement->number > 0 || statement->next ||
-        l->reads_own_name || !ften_is_input(l, statement->name))
-        return;
-    ften_error *warning = FTEN_MAKE(&l->source, ften_error, 1);
-    ften_describe_at(warning, FTEN_OK, l->source.text, statement->place,
-                     ften_format(&l->source, "this assigns to %s; write == to compare",
-                                 ften_shown(&l->source, statement->name)));
-    l->lowered->warnings = KEEP(l, const char *, 1);
-    l->lowered->warnings[l->lowered->warning_count++] = keep_text(l, warning->message);
-}
-
 static void run_statement(program *p, const ften_statement *statement)
 {
     ften_lowering *l = &p->lowering;
@@ -53,7 +39,7 @@ static void run_statement(program *p, const ften_statement *statement)
     const ften_frame frame = {statement, NULL};
     const ften_typed *value = ften_evaluate(l, &frame, statement->body);
     const char *name = statement->name ? statement->name : p->result_name;
-    warn_if_comparison(l, statement);
+    ften_warn_of_statement(l, statement);
     ften_bind(&l->source, &l->values, name, statement->number, (void *)value);
     if (statement->kind == FTEN_STATEMENT_LET)
         return;

@@ -13,10 +13,18 @@ typedef struct ften_lowered_output {
     ften_value *values;                 /* one per component */
 } ften_lowered_output;
 
+/* What a program can be warned of. */
+typedef enum ften_pitfall {
+    FTEN_PITFALL_EQUALS,
+    FTEN_PITFALL_CHAIN,
+    FTEN_PITFALL_ORDER,
+    FTEN_PITFALL_COUNT
+} ften_pitfall;
+
 typedef struct ften_lowered {
     ften_lowered_output *outputs; /* at least one; distinct names, in order of last assignment */
     int output_count;
-    const char **warnings;
+    const char *warnings[FTEN_PITFALL_COUNT];
     int warning_count;
     /* The grid is not known yet, so these two are complete errors kept for when it is. Null if the
      * program has no such need. */

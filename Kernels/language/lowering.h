@@ -36,6 +36,7 @@ struct ften_lowering {
     const ften_call *entry; /* the program's call into the prelude, while that is being inlined */
     int prelude_depth;
     bool reads_own_name; /* the present statement has read the name that it assigns */
+    bool has_warned[FTEN_PITFALL_COUNT];
 };
 
 /* evaluate.c */
@@ -78,6 +79,12 @@ const ften_typed *ften_apply(ften_lowering *l, const ften_function *function,
 
 const ften_typed *ften_evaluate_index(ften_lowering *l, const ften_frame *frame,
                                       const ften_syntax *syntax);
+
+/* pitfalls.c: each takes a part of the program, not of the prelude, that has been evaluated. */
+
+void ften_warn_of_statement(ften_lowering *l, const ften_statement *statement);
+void ften_warn_of_operand(ften_lowering *l, const ften_syntax *operand, const ften_typed *value);
+void ften_warn_of_call(ften_lowering *l, const ften_call *call);
 
 /* builtins.c */
 

@@ -279,7 +279,20 @@ static const scene_case warnings[] = {
     {"U = U_X", ""},
     {"U_X = 2 * U_X", ""},
     {"c = 5", ""},
-    {"a = 5; b = 6", ""}};
+    {"a = 5; b = 6", ""},
+    {"V = U; V[0] = 0", "line 1, column 9: this compares, because a component cannot be assigned; "
+                        "build the whole value, as in V = {0, V[1:]}, or write =="},
+    {"V = U; V[0] == 0", ""},
+    {"U[0] = 0", ""},
+    {"0 < a <= 1", "line 1, column 5: a < x < b compares the 0 or 1 of a < x with b; write a < x & "
+                   "x < b for a range"},
+    {"0 < a & a < 1", ""},
+    {"0 < a == 1", ""},
+    {"clamp(a, -1, 1)", "line 1, column 1: the value goes in the middle: write clamp(low, x, "
+                        "high), or clip(x, low, high)"},
+    {"def f(x) = inrange(x, 0, 1); f(a) + f(b)",
+     "line 1, column 12: the value goes in the middle: write inrange(low, x, high)"},
+    {"clamp(0, a, 1) + clamp(a, b, 1) + clip(a, 0, 1)", ""}};
 
 static void check_warnings(void)
 {
