@@ -112,13 +112,14 @@ def nested_stencils(grid, f, g, u):
     }
 
 
-def check(table, borders, shape, precision, engine, rng):
+def check(table, borders, shape, precision, engine, rng, **options):
     arrays = {
         name: rng.uniform(-1, 1, shape + channels).astype(precision)
         for name, channels in dict(f=(), g=(), U=(3,)).items()
     }
     expected = table(Grid(borders), *(array.astype(float) for array in arrays.values()))
-    results = evaluate_each(arrays, expected, engine, shape=shape, spacing=SPACING, border=borders)
+    options.update(shape=shape, spacing=SPACING, border=borders)
+    results = evaluate_each(arrays, expected, engine, **options)
     for text, got in results.items():
         scale = max(8, np.abs(expected[text]).max())
         assert_close(got, expected[text], 8 * np.finfo(precision).eps, f"{text}, {shape}", scale)
@@ -142,6 +143,20 @@ def test_every_border_on_axes_of_every_length(table, borders, precision, rng):
 @pytest.mark.parametrize("engine", ["compiled"], indirect=True)
 def test_compiled_stencils(table, borders, shape, real, engine, rng):
     check(table, borders, shape, real, engine, rng)
+
+
+def across_tiles(grid, f, g, u):
+    return {
+        "laplacian(f)": grid.laplacian(f),
+        "div(g * U)": grid.div(g[..., None] * u),
+        "at(f, -2, 9, -9) + at(f, 600, 1)": grid.at(f, -2, 9, -9) + grid.at(f, 600, 1),
+        "at(ddy(U_Y), 5, -1, 2)": grid.at(grid.d(u[..., 1], 1), 5, -1, 2),
+    }
+
+
+@pytest.mark.parametrize("borders", BORDERS, ids="-".join)
+def test_a_grid_that_is_cut_into_tiles_along_every_axis(borders, precision, rng):
+    check(across_tiles, borders, (17, 17, 643), precision, "interpreter", rng, threads=4)
 
 
 @pytest.mark.parametrize("border", PAD_MODES)
