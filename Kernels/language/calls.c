@@ -90,6 +90,9 @@ const ften_typed *ften_apply(ften_lowering *l, const ften_function *function, co
         refuse_arguments(l, function, call);
     if (overload->refusal)
         ften_refuse_shapes(l, call->arguments, call->count, overload->refusal);
+    const ften_type *first = call->count ? overload->types[0] : NULL;
+    if (first && !(first->forms >> FTEN_VECTOR & 1U))
+        ften_warn_of_matrix(l, call->arguments[0]);
     const ften_typed *result = overload->statement->body
                                    ? inline_body(l, overload->statement, call)
                                    : overload->builtin.make(l, call, overload->builtin.variant);

@@ -113,5 +113,6 @@ const ften_typed *ften_evaluate_index(ften_lowering *l, const ften_frame *frame,
     if (count == 1)
         return index_components(l, value, &first);
     selection second = select_along(l, frame, subscript->next, value, value->columns);
+    ften_warn_of_matrix(l, value);
     return index_matrix(l, value, &first, &second);
 }

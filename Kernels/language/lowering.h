@@ -80,11 +80,15 @@ const ften_typed *ften_apply(ften_lowering *l, const ften_function *function,
 const ften_typed *ften_evaluate_index(ften_lowering *l, const ften_frame *frame,
                                       const ften_syntax *syntax);
 
-/* pitfalls.c: each takes a part of the program, not of the prelude, that has been evaluated. */
+/* pitfalls.c */
 
+/* Each takes a part of the program, not of the prelude, that has been evaluated. */
 void ften_warn_of_statement(ften_lowering *l, const ften_statement *statement);
 void ften_warn_of_operand(ften_lowering *l, const ften_syntax *operand, const ften_typed *value);
 void ften_warn_of_call(ften_lowering *l, const ften_call *call);
+
+/* For a value that is about to be used by row and column. */
+void ften_warn_of_matrix(ften_lowering *l, const ften_typed *value);
 
 /* builtins.c */
 

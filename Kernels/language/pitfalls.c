@@ -1,5 +1,4 @@
-/* Warnings for valid text that means here what it does in the Calculator, and something else in the
- * languages that people come from. */
+/* Warnings for valid text that seldom means what its writer thinks. */
 #include "language/lowering.h"
 
 #include <string.h>
@@ -60,4 +59,42 @@ void ften_warn_of_call(ften_lowering *l, const ften_call *call)
              is_clamp
                  ? "the value goes in the middle: write clamp(low, x, high), or clip(x, low, high)"
                  : "the value goes in the middle: write inrange(low, x, high)");
+}
+
+static int axis_of(char letter)
+{
+    static const char letters[] = "XYZxyz123";
+    const char *found = strchr(letters, letter);
+    return found ? (int)(found - letters) % 3 : -1;
+}
+
+/* The place in VTK's order of a name that ends like XZ or S13, or -1. */
+static int slot_named(const ften_typed *value, const char *name)
+{
+    size_t length = name ? strlen(name) : 0;
+    int row = length < 2 ? -1 : axis_of(name[length - 2]);
+    int column = length < 2 ? -1 : axis_of(name[length - 1]);
+    return row < 0 || column < 0 ? -1 : ften_slot_of(value, row, column);
+}
+
+void ften_warn_of_matrix(ften_lowering *l, const ften_typed *value)
+{
+    if (value->form != FTEN_SYMMETRIC || !value->names || l->has_warned[FTEN_PITFALL_NAMES])
+        return;
+    int places[6] = {-1, -1, -1, -1, -1, -1};
+    bool is_in_order = true;
+    for (int i = 0; i < 6; i++) {
+        int slot = slot_named(value, value->names[i]);
+        if (slot < 0 || places[slot] >= 0)
+            return;
+        places[slot] = i;
+        is_in_order &= slot == i;
+    }
+    if (!is_in_order)
+        warn(l, FTEN_PITFALL_NAMES, l->place,
+             ften_format(
+                 &l->source,
+                 "six components are read as XX YY ZZ XY YZ XZ, but these are named in "
+                 "another order; write symmetric({S[%d], S[%d], S[%d], S[%d], S[%d], S[%d]})",
+                 places[0], places[1], places[2], places[3], places[4], places[5]));
 }

@@ -33,7 +33,7 @@ const ften_typed *ften_number(ften_lowering *l, double number)
     return ften_scalar(l, ften_graph_constant(l->graph, number));
 }
 
-static int slot_of(const ften_typed *value, int row, int column)
+int ften_slot_of(const ften_typed *value, int row, int column)
 {
     if (value->form != FTEN_SYMMETRIC)
         return row * value->columns + column;
@@ -44,7 +44,7 @@ static int slot_of(const ften_typed *value, int row, int column)
 
 ften_value ften_entry(const ften_typed *value, int row, int column)
 {
-    return value->nodes[slot_of(value, row, column)];
+    return value->nodes[ften_slot_of(value, row, column)];
 }
 
 const char *const *ften_standard_names(const ften_typed *value)
@@ -158,6 +158,8 @@ static ften_value product_entry(ften_lowering *l, const ften_typed *a, const fte
 
 const ften_typed *ften_matrix_product(ften_lowering *l, const ften_typed *a, const ften_typed *b)
 {
+    ften_warn_of_matrix(l, a);
+    ften_warn_of_matrix(l, b);
     const ften_typed *operands[] = {a, b};
     bool is_row = a->form == FTEN_VECTOR;
     if (a->form == FTEN_SCALAR || b->form == FTEN_SCALAR)
@@ -176,7 +178,7 @@ const ften_typed *ften_matrix_product(ften_lowering *l, const ften_typed *a, con
                              b->columns);
     for (int i = 0; i < rows; i++)
         for (int j = 0; j < b->columns; j++)
-            result->nodes[slot_of(result, i, j)] =
+            result->nodes[ften_slot_of(result, i, j)] =
                 is_mirrored && j < i ? ften_entry(result, j, i) : product_entry(l, a, b, i, j);
     return result;
 }

@@ -29,6 +29,9 @@ ften_typed *ften_new_value(ften_lowering *l, ften_form form, int64_t rows, int64
 const ften_typed *ften_scalar(ften_lowering *l, ften_value node);
 const ften_typed *ften_number(ften_lowering *l, double number);
 
+/* Which stored component an entry is. */
+int ften_slot_of(const ften_typed *value, int row, int column);
+
 /* Of any value but a scalar; a vector has one column. */
 ften_value ften_entry(const ften_typed *value, int row, int column);
 

@@ -114,6 +114,26 @@ def test_component_names_and_field_data():
     assert "field data with 3 tuples" in error_of(data, "V * table")
 
 
+@pytest.mark.parametrize(
+    ("order", "mend"),
+    [
+        ("S11 S22 S33 S12 S13 S23", "symmetric({S[0], S[1], S[2], S[3], S[5], S[4]})"),
+        ("xx xy xz yy yz zz", "symmetric({S[0], S[3], S[5], S[1], S[4], S[2]})"),
+        ("XX YY ZZ XY YZ ZX", None),
+        ("Fx Fy Fz Mx My Mz", None),
+    ],
+)
+def test_a_tensor_whose_names_give_another_order_warns(order, mend):
+    data = image((1, 1, 1), S=noise(1, 6))
+    for i, name in enumerate(order.split()):
+        data.GetPointData().GetArray("S").SetComponentName(i, name)
+    for program in ("von_mises(2 * S)", "S @ iHat", "S[0, 2]"):
+        warnings = calculate(data, program)[1]["warnings"]
+        assert [mend in text for text in warnings] == ([True] if mend else [])
+    harmless = f"a = abs(S) + S[4]; b = det(from_upper(S)); c = det({mend or 'S'})"
+    assert calculate(data, harmless)[1]["warnings"] == []
+
+
 def test_odd_arrays_are_named_when_used_and_ignored_otherwise():
     words = core.vtkStringArray()
     words.SetNumberOfValues(4)
