@@ -177,11 +177,13 @@ static const char *unquoted_array(const ften_lowering *l, const char *name)
     return NULL;
 }
 
-static const char *near_name(ften_lowering *l, const char *name, bool is_function)
+static const char *near_name(ften_lowering *l, const ften_frame *frame, const char *name,
+                             bool is_function)
 {
     ften_near_name search = {.wanted = name};
     for (const ften_statement *statement = l->statements; statement; statement = statement->next)
-        if (statement->name && (statement->kind == FTEN_STATEMENT_DEF) == is_function)
+        if (statement != frame->statement && statement->name &&
+            (statement->kind == FTEN_STATEMENT_DEF) == is_function)
             ften_consider_name(&search, statement->name);
     for (int i = 0; i < l->field_count && !is_function; i++)
         if (l->fields[i].name)
@@ -206,7 +208,7 @@ static const char *common_mend(ften_lowering *l, const ften_frame *frame, const 
             return "it is defined further down, so move that statement up";
     if (ften_replacement_for(name))
         return ften_format(&l->source, "write %s", ften_replacement_for(name));
-    const char *near = near_name(l, name, is_function);
+    const char *near = near_name(l, frame, name, is_function);
     return near ? ften_format(&l->source, "did you mean %s?", spelled(l, near)) : NULL;
 }
 

@@ -16,7 +16,7 @@ def blocks(language):
 
 def test_the_programs_give_the_figures():
     fields = simple.TensorCalculator(
-        Input=simple.OpenDataFile(str(KNOT)), Program="".join(blocks("ften"))
+        Input=simple.OpenDataFile(str(KNOT)), Program="".join(blocks("fieldtensor"))
     )
     fields.UpdatePipeline()
     assert fieldtensor.report(fields)["error"] is None

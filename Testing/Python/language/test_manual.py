@@ -12,7 +12,8 @@ from harness import assert_close
 HERE = Path(__file__).parent
 DOCS = HERE.parents[2] / "docs"
 REFERENCE = (DOCS / "language.md").read_text(encoding="utf-8")
-PAGES = REFERENCE + (DOCS / "from-the-calculator.md").read_text(encoding="utf-8")
+OTHERS = ["from-the-calculator.md", "../README.md"]
+PAGES = REFERENCE + "".join((DOCS / name).read_text(encoding="utf-8") for name in OTHERS)
 PROGRAMS = re.findall(r"```fieldtensor\n(.*?)```", PAGES, re.DOTALL)
 ANSWERS = re.findall(r"^\| `([^`]+)` \| (-?[\d.]+(?:, -?[\d.]+)*) \|$", PAGES, re.MULTILINE)
 
