@@ -94,8 +94,8 @@ def evaluate(
         raise
     finally:
         report["seconds"] = perf_counter() - start
-    if compiled.reductions and isinstance(samples, VTKSamples) and _vtk.is_one_of_several_ranks():
-        notes.append("field reductions cover this rank only; Tensor Calculator spans all ranks")
+    if isinstance(samples, VTKSamples):
+        notes += samples.cautions(compiled)
     report["outputs"] = [
         {
             "name": output.name,

@@ -27,7 +27,7 @@ def compile(
     replace_invalid: bool,
     replacement: float,
     /,
-) -> tuple[object, tuple[Any, ...], tuple[str, ...], tuple[bool, ...], bool, str, int, int]:
+) -> tuple[object, tuple[Any, ...], tuple[str, ...], tuple[bool, ...], bool, bool, str, int, int]:
     """The attributes of a Program."""
 
 def needs_grid(program: object, /) -> bool: ...

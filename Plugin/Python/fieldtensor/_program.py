@@ -106,6 +106,7 @@ class Program:
             self.warnings,
             self.reads,
             self.reads_positions,
+            self.reads_neighbours,
             self.precision,
             self.stages,
             self.reductions,

@@ -246,6 +246,12 @@ def skip_mask(dataset: Any, association: str) -> tuple[View | None, int]:
     return (None, 0) if flags is None else (view_of_array(flags)[0], _SKIP_BITS[association])
 
 
+def has_blanked_samples(dataset: Any, association: str) -> bool:
+    hidden = {"point": _HIDDEN_POINT, "cell": _HIDDEN_CELL}
+    flags = {where: _ghost_flags(dataset, where) for where in ("point", association)}
+    return any(each is not None and (each & hidden[where]).any() for where, each in flags.items())
+
+
 def new_array(field: FieldType, count: int) -> tuple[Any, NDArray[Any]]:
     """An unfilled array and its values. VTK owns them, so they outlive every Python object."""
     dtype = "float32" if field.dtype == "float16" else str(field.dtype)

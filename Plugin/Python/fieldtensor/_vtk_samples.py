@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _vtk
-from ._program import Field, FieldType, unusable
+from ._program import Field, FieldType, Program, unusable
 from ._view import View, view_of_array
 
 
@@ -65,6 +65,22 @@ class VTKSamples:
 
     def skip(self) -> tuple[View | None, int]:
         return _vtk.skip_mask(self._dataset, self.association)
+
+    def cautions(self, program: Program) -> list[str]:
+        """Where the result may not be what the caller takes it for."""
+        notes = []
+        if program.reductions and _vtk.is_one_of_several_ranks():
+            notes.append("field reductions cover this rank only; Tensor Calculator spans all ranks")
+        if (
+            program.reads_neighbours
+            and not program.names_read & {"vtkValidPointMask", _vtk.GHOST_ARRAY}
+            and _vtk.has_blanked_samples(self._dataset, self.association)
+        ):
+            notes.append(
+                "next to blanked samples, derivatives and neighbour reads use whatever is stored "
+                "in those; write grad(vtkValidPointMask ? x : nan) to get NaN there instead"
+            )
+        return notes
 
     def allocate(self, output: FieldType, gpu: int | None) -> View:
         array, values = _vtk.new_array(output, 1 if output.is_uniform else self.count)

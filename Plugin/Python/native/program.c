@@ -61,9 +61,12 @@ static PyObject *describe(ften_program *program, int field_count)
         ften_program_free(program);
         return NULL;
     }
-    return Py_BuildValue("NNNNNsii", capsule, build_outputs(program), build_warnings(program),
+    int64_t halo[3];
+    ften_program_halo(program, halo);
+    return Py_BuildValue("NNNNNNsii", capsule, build_outputs(program), build_warnings(program),
                          build_reads(program, field_count),
                          PyBool_FromLong(ften_program_reads_positions(program)),
+                         PyBool_FromLong(halo[0] || halo[1] || halo[2]),
                          ften_dtype_name(ften_program_precision(program)),
                          ften_program_stage_count(program), ften_program_reduction_count(program));
 }

@@ -180,8 +180,10 @@ static const fault meaning[] = {
 static const fault unknown_names[] = {
     {"density", 1, 1, "\"density\" is cell data"},
     {"2 * density_X", 1, 5, "\"density\" is cell data"},
-    {"Temperatur = Temperature", 1, 14, "did you mean Temp\u00E9rature?"},
-    {"Speed = speed", 1, 9, "there is no array \"speed\"; the arrays are"},
+    {"Temperatur = Temperature", 1, 14,
+     "there is no array \"Temperature\"; did you mean Temp\u00E9rature?"},
+    {"Speed = speed", 1, 9,
+     "there is no array \"speed\"; the arrays are a, b, \"a-b\", \"grad-ue\", U, V, W, S, ..."},
     {"u", 1, 1, "there is no array \"u\"; did you mean U?"},
     {"Temperature", 1, 1, "there is no array \"Temperature\"; did you mean Temp\u00E9rature?"},
     {"my_vec", 1, 1, "there is no array \"my_vec\"; did you mean \"my vec\"?"},

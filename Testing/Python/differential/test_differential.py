@@ -59,8 +59,11 @@ def on_cuda(scene, steps, expected, _seed):
 
 def has_cuda():
     try:
-        ft.evaluate({"a": np.ones(1)}, "a", shape=(1, 1, 1), device="cuda")
+        ft.evaluate({"a": np.ones(1)}, "a", device="cuda")
     except ft.Error:
+        # CTest sets this where it has put the stand-in on the library path.
+        if "FTEN_STANDIN_DEVICES" in os.environ:
+            raise
         return False
     return True
 

@@ -162,6 +162,15 @@ def test_ghost_and_blanked_samples_stay_out_of_reductions(association, ghosts, t
     assert values(ft.evaluate(image, "s = field_sum(a)"), "s", "field") == total
 
 
+@pytest.mark.filterwarnings("error")
+def test_derivatives_warn_of_blanked_neighbours():
+    image = make_image((1, 1, 3), "point", a=[1.0, 2, 0], vtkGhostType=np.uint8([0, 0, 2]))
+    with pytest.warns(ft.ProgramWarning, match="next to blanked samples"):
+        ft.evaluate(image, "ddx(a)")
+    masked = ft.evaluate(image, "d = ddx(vtkGhostType ? nan : a)")
+    assert_array_equal(values(masked, "d").ravel(), [1, np.nan, np.nan])
+
+
 def test_a_blanked_point_blanks_its_cells():
     image = make_image((1, 2, 3), "cell", a=2.0 ** np.arange(6))
     ghosts = np.zeros((2, 3, 4), np.uint8)
