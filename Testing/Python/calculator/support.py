@@ -3,6 +3,7 @@
 import fieldtensor
 import numpy as np
 from paraview import simple
+from pipelines import output, source
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
@@ -40,19 +41,6 @@ def part_of(whole, extent):
     part.DeepCopy(whole)
     part.Crop(extent)
     return part
-
-
-def source(data):
-    if hasattr(data, "SMProxy"):
-        return data
-    producer = simple.TrivialProducer()
-    producer.GetClientSideObject().SetOutput(data)
-    return producer
-
-
-def output(proxy):
-    proxy.UpdatePipeline()
-    return proxy.GetClientSideObject().GetOutputDataObject(0)
 
 
 def calculator(data, program, **properties):

@@ -1,4 +1,5 @@
 import pytest
+from fixtures import log  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
@@ -8,16 +9,3 @@ def scratch(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     return folder
-
-
-@pytest.fixture
-def log():
-    """What VTK logs during a test. Afterwards the test's pipeline is deleted."""
-    from paraview import simple
-    from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow
-
-    window = vtkStringOutputWindow()
-    vtkOutputWindow.SetInstance(window)
-    yield window
-    for _, proxy in sorted(simple.GetSources().items(), key=lambda item: -int(item[0][1])):
-        simple.Delete(proxy)

@@ -8,6 +8,7 @@ import fieldtensor as ft
 import numpy as np
 import pytest
 from paraview import simple
+from pipelines import output, source
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet
 
@@ -63,19 +64,6 @@ def blocks(*datasets):
     for index, dataset in enumerate(datasets):
         group.SetBlock(index, dataset)
     return group
-
-
-def source(data):
-    if hasattr(data, "SMProxy"):
-        return data
-    producer = simple.TrivialProducer()
-    producer.GetClientSideObject().SetOutput(data)
-    return producer
-
-
-def output(proxy, time=None):
-    proxy.UpdatePipeline(time)
-    return proxy.GetClientSideObject().GetOutputDataObject(0)
 
 
 def array(data, name, association=POINT):
