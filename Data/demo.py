@@ -84,7 +84,7 @@ def main(folder: Path) -> None:
             points=points, milliseconds=report["seconds"] * 1000, **report
         )
     )
-    simple.SaveData(str(folder / "demo.vti"), fields)
+    simple.SaveData(str(folder / "demo.vti"), fields, DataMode="Binary")
     draw(fields, folder / "demo.png")
     print(f"Saved {folder / 'demo.png'} and {folder / 'demo.vti'}")
 

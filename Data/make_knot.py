@@ -49,7 +49,8 @@ def write(path: Path) -> None:
     writer.SetInputData(image)
     writer.SetFileName(str(path))
     writer.SetCompressionLevel(9)
-    writer.EncodeAppendedDataOff()
+    # With Debian 12's current libexpat, ParaView 5.11 cannot read appended data.
+    writer.SetDataModeToBinary()
     if not writer.Write():
         sys.exit(f"cannot write {path}")
 

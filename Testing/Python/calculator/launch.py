@@ -1,6 +1,8 @@
 """Paths, and commands that start ParaView's programs. Importing this does not start ParaView."""
 
+import base64
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -15,6 +17,24 @@ def real_file(name):
     if not (REAL_DATA / name).exists():
         pytest.skip(f"{name} is not in FIELDTENSOR_REAL_DATA")
     return str(REAL_DATA / name)
+
+
+def inlined_copy(name, folder):
+    """A public .vti or .pvti with its one appended array moved into the XML.
+
+    With Debian 12's current libexpat, ParaView 5.11 cannot read appended data.
+    """
+    original = Path(real_file(name))
+    for path in original.parent.glob(f"{original.stem}*vti"):
+        text, _, appended = path.read_bytes().partition(b"<AppendedData")
+        if appended:
+            tag, _, data = appended.rpartition(b"</AppendedData>")[0].partition(b"_")
+            data = base64.b64encode(data) if b"raw" in tag else data
+            inline = b'format="binary">' + data + b"</DataArray>"
+            text, count = re.subn(rb'format="appended"[^>]*/>', inline, text + b"</VTKFile>")
+            assert count == 1
+        (folder / path.name).write_bytes(text)
+    return str(folder / original.name)
 
 
 def on_ranks(count):

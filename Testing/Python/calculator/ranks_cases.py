@@ -94,7 +94,7 @@ SOURCES = {
     "empty ranks": (on_even_ranks, "f", "c"),
     "generated ghosts": (lambda: ghost_cells(Input=source(thin_slab())), "f", "c"),
 }
-if (TENSORS := REAL_DATA / "image/tensors/tensors.pvti").exists():
+if (TENSORS := FOLDER / "tensors.pvti").exists():
     SOURCES["pvti"] = (lambda: opened(TENSORS), '"grad-ue"[1]', None)
 
 STENCILS = """

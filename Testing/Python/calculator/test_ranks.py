@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from launch import HERE, on_ranks, real_file, run
+from launch import HERE, REAL_DATA, inlined_copy, on_ranks, real_file, run
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
@@ -17,6 +17,7 @@ MADE_BY_HAND = [
     "empty ranks",
     "generated ghosts",
 ]
+TENSORS = "image/tensors/tensors.pvti"
 POINTS, CELLS = 18 * 13 * 16, 17 * 12 * 15
 VALUES = np.random.default_rng(0).uniform(1, 2, POINTS)
 
@@ -36,7 +37,10 @@ def run_on(tmp_path_factory):
     writer = vtkXMLImageDataWriter()
     writer.SetInputData(image)
     writer.SetFileName(str(folder / "whole.vti"))
+    writer.SetDataModeToBinary()
     writer.Write()
+    if (REAL_DATA / TENSORS).exists():
+        inlined_copy(TENSORS, folder)
 
     def run_on(count):
         run(*on_ranks(count), "pvbatch", "--symmetric", HERE / "ranks_cases.py", folder)
@@ -93,7 +97,7 @@ def assert_same(serial, ranks, case):
 
 def need(source):
     if source == "pvti":
-        real_file("image/tensors/tensors.pvti")
+        real_file(TENSORS)
 
 
 @pytest.mark.parametrize("program", ["pointwise", "point", "cell", "edge"])

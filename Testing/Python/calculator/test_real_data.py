@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from launch import real_file
+from launch import inlined_copy, real_file
 from paraview import simple
 from support import assert_close, calculate, cells, leaves, output, points, uniform
 
@@ -30,9 +30,10 @@ def test_carotid_gives_three_arrays_from_one_pass():
     assert_close(points(out, "Features"), np.column_stack([points(out, "scalars"), u, spin]), 1e-6)
 
 
-def test_tensors_with_a_hyphen_and_a_flat_axis():
+def test_tensors_with_a_hyphen_and_a_flat_axis(tmp_path):
     program = 'T = trace("grad-ue"); D = ddz(T); I = {indexX, indexY, indexZ}'
-    out, _ = calculate(opened("image/tensors/tensors.pvti"), program)
+    reader = simple.OpenDataFile(inlined_copy("image/tensors/tensors.pvti", tmp_path))
+    out, _ = calculate(reader, program)
     trace = points(out, "grad-ue").astype(float)[:, ::4].sum(axis=1)
     assert_close(points(out, "T"), trace, 1e-6)
     slope = np.gradient(trace.reshape(64, 64), out.GetSpacing()[2], axis=0)
@@ -40,8 +41,9 @@ def test_tensors_with_a_hyphen_and_a_flat_axis():
     assert points(out, "I")[0].tolist() == [256, 0, 81]
 
 
-def test_cell_data_only():
-    out, _ = calculate(opened("image/chombo3d_2.vti"), "G = grad(phi); Total = integrate(phi)")
+def test_cell_data_only(tmp_path):
+    reader = simple.OpenDataFile(inlined_copy("image/chombo3d_2.vti", tmp_path))
+    out, _ = calculate(reader, "G = grad(phi); Total = integrate(phi)")
     phi, spacing = cells(out, "phi").reshape(16, 16, 12), out.GetSpacing()
     expected = np.stack(np.gradient(phi, *spacing, axis=(2, 1, 0)), -1)
     assert_close(cells(out, "G"), expected.reshape(-1, 3), 1e-13)

@@ -54,7 +54,7 @@ write(
 )
 
 points = simple.NumPyTensorReader(FileName="../u.npy", Axes="NCZYX")
-simple.SaveData("saved.pvti", standardize(points, "u"))
+simple.SaveData("saved.pvti", standardize(points, "u"), DataMode="Binary")
 loaded = simple.SplitChannels(Input=simple.OpenDataFile("saved.pvti"), Array="Channels", Suffix="2")
 write("pvti", loaded, Arrays="u2")
 

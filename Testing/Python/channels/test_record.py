@@ -32,7 +32,8 @@ ODD_NAMES = ['say "hi" \\', "<b>&amp;</b>", "Δp é", "%s $(x) */", "two\nlines"
 
 
 def saved_and_loaded(proxy, path, **properties):
-    simple.SaveData(os.path.abspath(path), proxy, **properties)
+    # With Debian 12's current libexpat, ParaView 5.11 cannot read the default, appended data.
+    simple.SaveData(os.path.abspath(path), proxy, **{"DataMode": "Binary", **properties})
     return simple.OpenDataFile(os.path.abspath(path))
 
 
