@@ -6,11 +6,18 @@
 #include <math.h>
 #include <string.h>
 
+/* A load that reads a cursor's row. */
+typedef struct outlet {
+    const void **load;
+    int64_t slot_offset; /* bytes */
+    int64_t direct_step; /* bytes, to the next row in its column */
+} outlet;
+
 /* Where one row of a strip stands. Away from borders, the next row across is one step on. */
 typedef struct ften_cursor {
     ften_ring *ring;
-    const ften_strip_reader *readers;
-    int reader_count;
+    const outlet *outlets;
+    const outlet *outlets_end;
     bool may_be_direct;   /* every column is rows of reals already */
     bool is_direct;       /* the loads point into the columns, not into the ring */
     int64_t direct_count; /* reals in a column, if one row runs on into the next; else 0 */
@@ -28,13 +35,13 @@ typedef struct ften_axis_row {
     char *data;
 } axis_row;
 
-static cursor new_cursor(const ften_reader *reader, const ften_strip_row *wanted)
+static cursor new_cursor(const ften_reader *reader, const ften_strip_row *wanted, outlet *outlets)
 {
     const ften_tiling *tiling = reader->tiling;
     ften_ring *ring = &reader->rings[wanted->strip];
     cursor self = {.ring = ring,
-                   .readers = &tiling->strips.readers[wanted->first_reader],
-                   .reader_count = wanted->reader_count,
+                   .outlets = outlets + wanted->first_reader,
+                   .outlets_end = outlets + wanted->first_reader + wanted->reader_count,
                    .may_be_direct = !ring->strip->along.inward,
                    .direct_count = ften_sample_count(&ring->columns->extent)};
     for (int i = 0; i < ring->strip->column_count; i++) {
@@ -43,6 +50,14 @@ static cursor new_cursor(const ften_reader *reader, const ften_strip_row *wanted
                               column->strides[tiling->axes[FTEN_ALONG]] == 1;
         if (column->strides[0] != 1 || !ften_column_is_linear(column))
             self.direct_count = 0;
+    }
+    int64_t real_bytes = tiling->kit->real_bytes;
+    for (int i = wanted->first_reader; i < wanted->first_reader + wanted->reader_count; i++) {
+        const ften_strip_reader *at = &tiling->strips.readers[i];
+        int64_t stride = ring->columns[at->column].strides[tiling->axes[FTEN_ACROSS]];
+        outlets[i] = (outlet){&reader->loads[at->load],
+                              at->column * ring->column_bytes + at->shift * real_bytes,
+                              (int64_t)((uint64_t)stride * real_bytes)};
     }
     return self;
 }
@@ -55,13 +70,14 @@ bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena
                             .rings = FTEN_NEW(arena, ften_ring, tiling->strips.strip_count),
                             .cursors = FTEN_NEW(arena, cursor, tiling->strips.row_count),
                             .axis_rows = FTEN_NEW(arena, axis_row, pass->load_count)};
-    if (!reader->loads || !reader->rings || !reader->cursors || !reader->axis_rows)
+    outlet *outlets = FTEN_NEW(arena, outlet, pass->load_count);
+    if (!outlets || !reader->loads || !reader->rings || !reader->cursors || !reader->axis_rows)
         return false;
     for (int i = 0; i < tiling->strips.strip_count; i++)
         if (!ften_ring_init(&reader->rings[i], &tiling->strips.strips[i], tiling, arena))
             return false;
     for (int i = 0; i < tiling->strips.row_count; i++)
-        reader->cursors[i] = new_cursor(reader, &tiling->strips.rows[i]);
+        reader->cursors[i] = new_cursor(reader, &tiling->strips.rows[i], outlets);
     for (int i = 0; i < pass->load_count; i++) {
         if (pass->loads[i].kind == FTEN_LOAD_COLUMN)
             continue;
@@ -127,7 +143,7 @@ static int64_t place_in_ring(const int64_t tapped[3], ften_ring_size size)
     return place < 0 ? place + size.slots : place;
 }
 
-static inline void read_from_ring(ften_reader *reader, const cursor *self, const ften_row *row)
+static inline void read_from_ring(const cursor *self, const ften_row *row)
 {
     ften_ring *ring = self->ring;
     char *slot = ring->slots + self->place * ring->slot_bytes;
@@ -139,12 +155,8 @@ static inline void read_from_ring(ften_reader *reader, const cursor *self, const
         ften_ring_stage(ring, slot, tapped[FTEN_ALONG], row->count, self->position[FTEN_ACROSS],
                         self->position[FTEN_THROUGH]);
     }
-    const void **loads = reader->loads;
-    int64_t real_bytes = reader->tiling->kit->real_bytes;
-    int64_t column_bytes = ring->column_bytes;
-    for (const ften_strip_reader *at = self->readers, *end = at + self->reader_count; at < end;
-         at++)
-        loads[at->load] = slot + at->column * column_bytes + at->shift * real_bytes;
+    for (const outlet *at = self->outlets, *end = self->outlets_end; at < end; at++)
+        *at->load = slot + at->slot_offset;
 }
 
 static void seek(ften_reader *reader, cursor *self, const ften_strip_row *wanted,
@@ -170,34 +182,30 @@ static void seek(ften_reader *reader, cursor *self, const ften_strip_row *wanted
     self->is_direct = direct > 0;
     if (!self->is_direct) {
         self->place = place_in_ring(self->tapped, self->ring->size);
-        read_from_ring(reader, self, row);
+        read_from_ring(self, row);
         return;
     }
     self->steps_left = ften_min(self->steps_left, direct - 1);
-    for (const ften_strip_reader *at = self->readers; at < self->readers + self->reader_count;
-         at++) {
+    const ften_strip_reader *readers = &tiling->strips.readers[wanted->first_reader];
+    for (const ften_strip_reader *at = readers; at < readers + wanted->reader_count; at++) {
         const ften_column *column = &columns[at->column];
         int64_t offset = ften_offset_in(tiling, column, self->position) + at->shift;
         reader->loads[at->load] = (const char *)column->data + offset * tiling->kit->real_bytes;
     }
 }
 
-static inline void step(ften_reader *reader, cursor *self, const ften_row *row)
+static inline void step(cursor *self, const ften_row *row)
 {
     self->steps_left--;
     if (self->is_direct) {
-        int axis = reader->tiling->axes[FTEN_ACROSS];
-        int64_t real_bytes = reader->tiling->kit->real_bytes;
-        for (const ften_strip_reader *at = self->readers, *end = at + self->reader_count; at < end;
-             at++)
-            reader->loads[at->load] = (const char *)reader->loads[at->load] +
-                                      self->ring->columns[at->column].strides[axis] * real_bytes;
+        for (const outlet *at = self->outlets, *end = self->outlets_end; at < end; at++)
+            *at->load = (const char *)*at->load + at->direct_step;
         return;
     }
     self->tapped[FTEN_ACROSS]++;
     self->position[FTEN_ACROSS]++;
     self->place = self->place + 1 < self->ring->size.slots ? self->place + 1 : 0;
-    read_from_ring(reader, self, row);
+    read_from_ring(self, row);
 }
 
 void ften_read_row(ften_reader *reader, const ften_row *row)
@@ -213,7 +221,7 @@ void ften_read_row(ften_reader *reader, const ften_row *row)
     for (int i = 0; i < tiling->strips.row_count; i++) {
         cursor *self = &reader->cursors[i];
         if (is_beside && self->steps_left > 0)
-            step(reader, self, row);
+            step(self, row);
         else
             seek(reader, self, &tiling->strips.rows[i], row);
     }

@@ -144,7 +144,8 @@ static void cut_slabs(ften_tiling *tiling, const int64_t lengths[3], int64_t kep
     int64_t *tile = tiling->tile_lengths;
     int64_t row_bytes = ften_min(lengths[FTEN_ALONG] * tiling->kit->real_bytes, LONGEST_ROW_BYTES);
     int64_t most[3] = {LONGEST_ROW_BYTES / tiling->kit->real_bytes,
-                       ften_clamp(BAND_BYTES / (kept * row_bytes), THINNEST_TILE, MOST_BAND_ROWS),
+                       ften_clamp(BAND_BYTES / ((kept + tiling->job.pass->store_count) * row_bytes),
+                                  THINNEST_TILE, MOST_BAND_ROWS),
                        SLAB_PLANES};
     for (;;) {
         int64_t count = 1;
