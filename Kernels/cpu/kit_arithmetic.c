@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+#if FT_VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
 #ifdef FT_SLEEF_SET
 #include <sleef.h>
 #endif
@@ -35,10 +38,16 @@
 
 FT_INLINE bool any_lane(lane_bits test)
 {
+#if FT_VECTOR_BYTES == 64
+    return _mm512_test_epi32_mask((__m512i)test, (__m512i)test) != 0;
+#elif FT_VECTOR_BYTES == 32
+    return !_mm256_testz_si256((__m256i)test, (__m256i)test);
+#else
     scalar_bits all = 0;
     for (int lane = 0; lane < FT_LANES; lane++)
         all |= test[lane];
     return all != 0;
+#endif
 }
 
 #define LIBRARY_FUNCTION(id, name, operands, cost, accuracy, distrusted)                           \

@@ -80,7 +80,7 @@ def compile_times(settings):
 def small_blocks(settings):
     job = BY_NAME["q_criterion"]
     with checked_calculator(job, SMALL) as calculator:
-        seconds = [calculator.run() or calculator.report()["seconds"] for _ in range(101)]
+        seconds = [calculator.run() or calculator.report()["seconds"] for _ in range(2001)]
     yield (
         "Repeat of `q_criterion(U)` on 16^3 inside the filter, ms",
         1000 * statistics.median(seconds),
