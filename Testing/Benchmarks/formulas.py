@@ -79,3 +79,11 @@ def standardised(xp, p, u):
     channels = [p, u[..., 0], u[..., 1], u[..., 2]]
     spread = {"correction": 0} if xp.__name__ == "torch" else {}
     return list(xp.stack([(c - c.mean()) / c.std(**spread) for c in channels]))
+
+
+def joined(xp, p, u):
+    """`standardised` as it is often written. Sums down a column need float64 to stay right."""
+    x = xp.concatenate([p[..., None], u], axis=-1)
+    over_space = {"axis": (0, 1, 2), "dtype": "float64"}
+    x = (x - x.mean(**over_space).astype(x.dtype)) / x.std(**over_space).astype(x.dtype)
+    return list(xp.ascontiguousarray(xp.moveaxis(x, -1, 0)))

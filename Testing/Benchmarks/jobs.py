@@ -1,7 +1,7 @@
 """What is timed, on which data, against which targets."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ class Job:
     targets: dict = field(default_factory=dict)  # at most so many floors; so many times a peer
     is_local: bool = True  # a slab's result needs only its neighbouring planes
     has_slow_reference: bool = False
+    only_peer: str = ""
 
 
 JOBS = [
@@ -101,6 +102,9 @@ JOBS = [
         is_local=False,
     ),
 ]
+JOBS.append(
+    replace(JOBS[-1], name="joined", title="The same; NumPy joins first", only_peer="numpy")
+)
 BY_NAME = {job.name: job for job in JOBS}
 
 

@@ -46,6 +46,8 @@ def enter_peers(peers, job, shape, dtype, reference, warm_bytes):
     slabs = probe_slabs(shape[0])
     turns = {}
     for peer in peers:
+        if job.only_peer not in ("", peer.name):
+            continue
         answers = peer.call("prepare", job.name, shape, dtype, slabs)
         if answers is None:
             continue
