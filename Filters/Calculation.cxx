@@ -18,16 +18,6 @@ namespace
 
 using Tasks = std::deque<Task>;
 
-// Runs `run`, which is given the report, and counts its passes as the task's.
-template <typename Run>
-void CountPasses(Task& task, Report& report, Run run)
-{
-  const int before = report.Run.passes;
-  run(&report.Run);
-  task.Passes += report.Run.passes - before;
-  report.Stages = std::max(report.Stages, task.Passes);
-}
-
 void RunStages(Execution& execution, const Binding& binding, Tasks& tasks)
 {
   const Team& team = execution.Ranks;
@@ -44,12 +34,12 @@ void RunStages(Execution& execution, const Binding& binding, Tasks& tasks)
           execution.BeginStep(step++, binding.StageCount * tasks.size());
           if (task.HasSamples)
           {
-            CountPasses(task, execution.Result,
-              [&](ften_report* report)
-              {
-                Call(ften_program_run_stage, task.Program, stage, &task.Piece, totals.data(),
-                  partials.data(), &execution.Options, report);
-              });
+            Report& report = execution.Result;
+            const int before = report.Run.passes;
+            Call(ften_program_run_stage, task.Program, stage, &task.Piece, totals.data(),
+              partials.data(), &execution.Options, &report.Run);
+            task.Passes += report.Run.passes - before;
+            report.Stages = std::max(report.Stages, task.Passes);
           }
         }
       });
@@ -176,18 +166,7 @@ void Calculate(Execution& execution, const Binding& binding, double time)
       }
     });
 
-  // The library can carry more from stage to stage when it knows that there is only one piece.
-  if (team.GetSize() == 1 && tasks.size() == 1 && binding.HasSamples && !execution.IsStreamed())
-  {
-    CountPasses(tasks[0], report,
-      [&](ften_report* run)
-      { Call(ften_program_run, tasks[0].Program, &tasks[0].Piece, &execution.Options, run); });
-  }
-  else
-  {
-    RunStages(execution, binding, tasks);
-  }
-
+  RunStages(execution, binding, tasks);
   FillGhosts(execution, binding, layout, reaches, tasks);
 
   const Task* finished = nullptr;
