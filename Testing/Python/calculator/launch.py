@@ -1,22 +1,14 @@
 """Paths, and commands that start ParaView's programs. Importing this does not start ParaView."""
 
 import base64
-import os
 import re
 import subprocess
 from pathlib import Path
 
-import pytest
+from fixtures import real_file
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]
-REAL_DATA = Path(os.environ.get("FIELDTENSOR_REAL_DATA", ROOT.parent / "shared/data"))
-
-
-def real_file(name):
-    if not (REAL_DATA / name).exists():
-        pytest.skip(f"{name} is not in FIELDTENSOR_REAL_DATA")
-    return str(REAL_DATA / name)
 
 
 def inlined_copy(name, folder):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import fieldtensor
 import numpy as np
-from launch import REAL_DATA
+from fixtures import REAL_DATA
 from paraview import servermanager, simple
 from support import ghost_cells, image, leaves, names, noise, part_of, source, to_point_set
 from vtkmodules import vtkCommonDataModel as model

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from launch import real_file
+from fixtures import real_file
 from paraview import simple
 from support import assert_close, calculate, cells, image, noise, output, points, source
 

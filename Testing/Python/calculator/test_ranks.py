@@ -4,7 +4,8 @@ import pickle
 
 import numpy as np
 import pytest
-from launch import HERE, REAL_DATA, inlined_copy, on_ranks, real_file, run
+from fixtures import REAL_DATA, real_file
+from launch import HERE, inlined_copy, on_ranks, run
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter

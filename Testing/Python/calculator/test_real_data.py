@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from launch import inlined_copy, real_file
+from fixtures import real_file
+from launch import inlined_copy
 from paraview import simple
 from support import assert_close, calculate, cells, leaves, output, points, uniform
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import fieldtensor as ft
 import numpy as np
-import pytest
 from paraview import simple
 from pipelines import output, source
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
@@ -16,13 +15,6 @@ POINT, CELL = 0, 1
 INTEGERS = ["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"]
 TYPES = [*INTEGERS, "float32", "float64"]
 SAMPLES = Path(__file__).parent / "samples"
-
-
-def real_file(name):
-    path = Path(os.environ.get("FIELDTENSOR_REAL_DATA", "missing")) / name
-    if not path.exists():
-        pytest.skip("needs FIELDTENSOR_REAL_DATA")
-    return str(path)
 
 
 def random_bits(rng, shape, dtype):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fixtures import real_file
 from helpers import (
     CELL,
     TYPES,
@@ -16,7 +17,6 @@ from helpers import (
     output,
     random_bits,
     read,
-    real_file,
     report,
     values,
 )

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from fixtures import real_file
 from helpers import (
     CELL,
     POINT,
@@ -14,7 +15,6 @@ from helpers import (
     image,
     names,
     output,
-    real_file,
     report,
     row,
     source,

@@ -1,4 +1,15 @@
+import os
+from pathlib import Path
+
 import pytest
+
+REAL_DATA = Path(os.environ.get("FIELDTENSOR_REAL_DATA", Path(__file__).parents[4] / "shared/data"))
+
+
+def real_file(name):
+    if not (REAL_DATA / name).exists():
+        pytest.skip(f"{name} is not in FIELDTENSOR_REAL_DATA")
+    return str(REAL_DATA / name)
 
 
 @pytest.fixture
