@@ -62,8 +62,17 @@ endfunction()
 
 include(cmake/Embed.cmake)
 
-foreach(part support tensor mapping ir language codegen cpu cuda program)
-  add_subdirectory(${part})
+# A folder uses only those before it. One without a CMakeLists.txt is all of its C files.
+foreach(part support tensor mesh ir language engines engines/cache engines/cpu engines/cuda program
+             dataset channels formats)
+  file(GLOB sources CONFIGURE_DEPENDS "${part}/*.c")
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  elseif(sources)
+    string(MAKE_C_IDENTIFIER "ften_${part}" target)
+    add_library(${target} OBJECT ${sources})
+    ften_add_objects(${target})
+  endif()
 endforeach()
 
 include(cmake/Install.cmake)

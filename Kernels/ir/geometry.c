@@ -1,6 +1,6 @@
 #include "ir/geometry.h"
 
-#include "ir/extent.h"
+#include "mesh/box.h"
 #include "support/error.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "ir/stencil.h"
 
-#include "ir/extent.h"
+#include "mesh/box.h"
 
 #include <stdlib.h>
 #include <string.h>

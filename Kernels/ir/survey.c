@@ -1,6 +1,6 @@
 #include "ir/survey.h"
 
-#include "ir/extent.h"
+#include "mesh/box.h"
 #include "support/error.h"
 #include "support/hash.h"
 

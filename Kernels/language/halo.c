@@ -2,8 +2,8 @@
  * is taken to reach as far as the farthest. */
 #include "fieldtensor/language.h"
 
-#include "ir/extent.h"
 #include "language/prelude.h"
+#include "mesh/box.h"
 #include "support/error.h"
 
 #include <math.h>

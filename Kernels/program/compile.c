@@ -1,6 +1,6 @@
 #include "program/program.h"
 
-#include "cpu/kit.h"
+#include "engines/cpu/kit.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 

@@ -1,6 +1,6 @@
 #include "program/device_choice.h"
 
-#include "ir/report.h"
+#include "engines/report.h"
 #include "support/error.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef FTEN_PROGRAM_PIECE_H
 #define FTEN_PROGRAM_PIECE_H
 
-#include "ir/job.h"
+#include "engines/job.h"
 #include "program/program.h"
 
 typedef struct ften_checked_piece {

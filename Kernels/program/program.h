@@ -2,7 +2,7 @@
 #ifndef FTEN_PROGRAM_PROGRAM_H
 #define FTEN_PROGRAM_PROGRAM_H
 
-#include "cpu/engine.h"
+#include "engines/cpu/engine.h"
 #include "ir/plan.h"
 #include "language/lower.h"
 

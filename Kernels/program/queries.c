@@ -1,7 +1,7 @@
 /* What a compiled program says of itself. */
 #include "program/program.h"
 
-#include "ir/extent.h"
+#include "mesh/box.h"
 #include "support/error.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "program/stage.h"
 
+#include "engines/tally.h"
 #include "fieldtensor/memory.h"
-#include "ir/tally.h"
 #include "support/error.h"
 
 typedef struct temporary {

@@ -2,7 +2,7 @@
 #ifndef FTEN_PROGRAM_STAGE_H
 #define FTEN_PROGRAM_STAGE_H
 
-#include "cuda/engine.h"
+#include "engines/cuda/engine.h"
 #include "program/piece.h"
 
 typedef struct ften_stage_run {

@@ -1,7 +1,7 @@
 #include "program/uniforms.h"
 
-#include "cpu/kit.h"
-#include "ir/tally.h"
+#include "engines/cpu/kit.h"
+#include "engines/tally.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef FTEN_PROGRAM_UNIFORMS_H
 #define FTEN_PROGRAM_UNIFORMS_H
 
+#include "engines/job.h"
 #include "ir/geometry.h"
-#include "ir/job.h"
 
 /* Fills `values`, one per node, for the nodes that do not vary. Those that need a later stage's
  * totals, or null ones, get no meaningful value. Returns whether a 64-bit integer was rounded. */

@@ -1,7 +1,7 @@
 /* A program's plans, one for each kind of grid that it has met. */
 #include "program/program.h"
 
-#include "cpu/kernel_source.h"
+#include "engines/cpu/kernel_source.h"
 #include "support/error.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-/* What tensors need from CUDA. Kernels/cuda implements it. Every call has finished on the device
- * when it returns, and fails with FTEN_NO_DEVICE where there is no such GPU. */
+/* What tensors need from CUDA. Kernels/engines/cuda implements it. Every call has finished on the
+ * device when it returns, and fails with FTEN_NO_DEVICE where there is no such GPU. */
 #ifndef FTEN_TENSOR_DEVICE_H
 #define FTEN_TENSOR_DEVICE_H
 

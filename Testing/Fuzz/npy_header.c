@@ -1,5 +1,5 @@
 /* The .npy header parser. What it accepts must be consistent, and survive being written again. */
-#include "mapping/npy_header.h"
+#include "formats/npy_header.h"
 
 #include <stdlib.h>
 

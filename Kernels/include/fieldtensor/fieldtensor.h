@@ -8,6 +8,7 @@
 #include "fieldtensor/launch.h"
 #include "fieldtensor/mapping.h"
 #include "fieldtensor/memory.h"
+#include "fieldtensor/mesh.h"
 #include "fieldtensor/npy.h"
 #include "fieldtensor/program.h"
 #include "fieldtensor/run.h"

@@ -5,7 +5,7 @@
  *     test_cuda_benchmark         name the GPU; fail if there is none, or only the stand-in */
 #include "harness.h"
 
-#include "cuda/driver.h"
+#include "engines/cuda/driver.h"
 #include "fieldtensor/memory.h"
 #include "tensor/device.h"
 

@@ -1,8 +1,8 @@
 /* Stand-in only. Choosing a device, doing without one, and sharing one. */
 #include "harness.h"
 
-#include "cuda/engine.h"
-#include "cuda/module.h"
+#include "engines/cuda/engine.h"
+#include "engines/cuda/module.h"
 
 #include <pthread.h>
 #include <string.h>

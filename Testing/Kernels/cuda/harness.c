@@ -1,7 +1,7 @@
 #include "harness.h"
 
-#include "cuda/driver.h"
-#include "ir/extent.h"
+#include "engines/cuda/driver.h"
+#include "mesh/box.h"
 #include "tensor/device.h"
 
 #include <dlfcn.h>

@@ -5,7 +5,7 @@
  * A lean kernel spills nothing and, if it is a float32 program's, has no float64 instruction. */
 #include "check.h"
 
-#include "cuda/compiler.h"
+#include "engines/cuda/compiler.h"
 
 #include <dlfcn.h>
 #include <glob.h>

@@ -1,6 +1,6 @@
 /* Wherever a grid is cut, its pieces give the bits of the whole, from only the samples that the
  * program says it needs. */
-#include "ir/extent.h"
+#include "mesh/box.h"
 #include "scene.h"
 #include "trial.h"
 

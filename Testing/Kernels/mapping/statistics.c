@@ -1,4 +1,4 @@
-#include "mapping/statistics.h"
+#include "channels/statistics.h"
 #include "tensor/fixture.h"
 
 /* Normalises one channel into `dtype`, and brings it back into `*back`. */

@@ -1,0 +1,107 @@
+/* The words of the operation table for CPU vectors. The interpreter includes this file and compiled
+ * kernels start with its text, which is why both give the same bits. It includes nothing, and takes
+ * FT_REAL_BYTES and FT_VECTOR_BYTES from outside. */
+#ifndef FTEN_ENGINES_CPU_LANES_H
+#define FTEN_ENGINES_CPU_LANES_H
+
+#if FT_REAL_BYTES == 4
+typedef float scalar;
+typedef __INT32_TYPE__ scalar_bits;
+#define FT_FRACTION_BITS 23
+#else
+typedef double scalar;
+typedef __INT64_TYPE__ scalar_bits;
+#define FT_FRACTION_BITS 52
+#endif
+
+typedef scalar real __attribute__((vector_size(FT_VECTOR_BYTES)));
+typedef scalar_bits lane_bits __attribute__((vector_size(FT_VECTOR_BYTES)));
+typedef real loose_real __attribute__((aligned(FT_REAL_BYTES), may_alias));
+
+#define FT_LANES (FT_VECTOR_BYTES / FT_REAL_BYTES)
+#define FT_INLINE static inline __attribute__((always_inline))
+
+/* Subtracting zero keeps every value, -0 included. */
+FT_INLINE real ft_splat(scalar x)
+{
+    return x - (real){0};
+}
+
+FT_INLINE lane_bits ft_sign_bit(real x)
+{
+    return (lane_bits)x & (lane_bits)ft_splat(-0.0F);
+}
+
+FT_INLINE real ft_select(lane_bits test, real x, real y)
+{
+#if FT_VECTOR_BYTES == 32 && FT_REAL_BYTES == 4
+    return __builtin_ia32_blendvps256(y, x, (real)test);
+#elif FT_VECTOR_BYTES == 32
+    return __builtin_ia32_blendvpd256(y, x, (real)test);
+#else
+    return (real)((test & (lane_bits)x) | (~test & (lane_bits)y));
+#endif
+}
+
+FT_INLINE real ft_truth(lane_bits test)
+{
+    return (real)(test & (lane_bits)ft_splat(1));
+}
+
+FT_INLINE real ft_abs(real x)
+{
+    return (real)((lane_bits)x & ~(lane_bits)ft_splat(-0.0F));
+}
+
+FT_INLINE real ft_binade(real x)
+{
+    return (real)((lane_bits)x & (lane_bits)ft_splat(__builtin_inff()));
+}
+
+FT_INLINE real ft_sqrt(real x)
+{
+#if FT_VECTOR_BYTES == 32 && FT_REAL_BYTES == 4
+    return __builtin_ia32_sqrtps256(x);
+#elif FT_VECTOR_BYTES == 32
+    return __builtin_ia32_sqrtpd256(x);
+#else
+    /* Compilers join these lanes into one instruction. */
+    real root;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < FT_LANES; lane++)
+        root[lane] = _Generic(x[lane], float
+                              : __builtin_sqrtf(x[lane]), default
+                              : __builtin_sqrt(x[lane]));
+    return root;
+#endif
+}
+
+/* Adding 2^fraction bits leaves no room for a fraction; larger numbers have none. */
+FT_INLINE real ft_trunc(real x)
+{
+    const scalar whole = (scalar)((scalar_bits)1 << FT_FRACTION_BITS);
+    real size = ft_abs(x);
+    real nearest = (size + whole) - whole;
+    real below = nearest - ft_truth(nearest > size);
+    return ft_select(size < whole, (real)((lane_bits)below | ft_sign_bit(x)), x);
+}
+
+FT_INLINE real ft_floor(real x)
+{
+    real truncated = ft_trunc(x);
+    return truncated - ft_truth(truncated > x);
+}
+
+FT_INLINE real ft_ceil(real x)
+{
+    return -ft_floor(-x);
+}
+
+FT_INLINE real ft_round(real x)
+{
+    real size = ft_abs(x);
+    real below = ft_trunc(size);
+    return (real)((lane_bits)(below + ft_truth(size - below >= (scalar)0.5)) | ft_sign_bit(x));
+}
+
+#endif
