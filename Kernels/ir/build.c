@@ -10,13 +10,19 @@ ften_node ften_node_of(ften_node_kind kind)
                        .operands = {FTEN_NO_VALUE, FTEN_NO_VALUE, FTEN_NO_VALUE, FTEN_NO_VALUE}};
 }
 
-static ften_value add(ften_graph *graph, ften_node_kind kind, ften_value operand, int detail,
-                      int second_detail)
+static ften_value add_field(ften_graph *graph, ften_node_kind kind, int field, int component)
+{
+    ften_node node = ften_node_of(kind);
+    node.field.index = field;
+    node.field.component = component;
+    return ften_graph_add(graph, node);
+}
+
+static ften_value add_along(ften_graph *graph, ften_node_kind kind, ften_value operand, int axis)
 {
     ften_node node = ften_node_of(kind);
     node.operands[0] = operand;
-    node.details[0] = detail;
-    node.details[1] = second_detail;
+    node.axis = axis;
     return ften_graph_add(graph, node);
 }
 
@@ -24,7 +30,7 @@ static ften_value apply(ften_graph *graph, ften_operation operation, ften_value 
                         ften_value c)
 {
     ften_node node = ften_node_of(FTEN_NODE_OPERATION);
-    node.details[0] = (int32_t)operation;
+    node.operation = operation;
     node.operands[0] = a;
     node.operands[1] = b;
     node.operands[2] = c;
@@ -66,45 +72,48 @@ ften_value ften_graph_select(ften_graph *graph, ften_value condition, ften_value
 
 ften_value ften_graph_time(ften_graph *graph)
 {
-    return add(graph, FTEN_NODE_TIME, FTEN_NO_VALUE, 0, 0);
+    return ften_graph_add(graph, ften_node_of(FTEN_NODE_TIME));
 }
 
 ften_value ften_graph_uniform_field(ften_graph *graph, int field, int component)
 {
-    return add(graph, FTEN_NODE_UNIFORM_FIELD, FTEN_NO_VALUE, field, component);
+    return add_field(graph, FTEN_NODE_UNIFORM_FIELD, field, component);
 }
 
 ften_value ften_graph_field(ften_graph *graph, int field, int component)
 {
-    return add(graph, FTEN_NODE_FIELD, FTEN_NO_VALUE, field, component);
+    return add_field(graph, FTEN_NODE_FIELD, field, component);
 }
 
 ften_value ften_graph_coordinate(ften_graph *graph, int axis)
 {
-    return add(graph, FTEN_NODE_COORDINATE, FTEN_NO_VALUE, axis, 0);
+    return add_along(graph, FTEN_NODE_COORDINATE, FTEN_NO_VALUE, axis);
 }
 
 ften_value ften_graph_index(ften_graph *graph, int axis)
 {
-    return add(graph, FTEN_NODE_INDEX, FTEN_NO_VALUE, axis, 0);
+    return add_along(graph, FTEN_NODE_INDEX, FTEN_NO_VALUE, axis);
 }
 
 ften_value ften_graph_derivative(ften_graph *graph, ften_value x, int axis)
 {
-    return add(graph, FTEN_NODE_DERIVATIVE, x, axis, 0);
+    return add_along(graph, FTEN_NODE_DERIVATIVE, x, axis);
 }
 
 ften_value ften_graph_second_derivative(ften_graph *graph, ften_value x, int axis, int other_axis)
 {
-    return add(graph, FTEN_NODE_SECOND_DERIVATIVE, x, axis < other_axis ? axis : other_axis,
-               axis < other_axis ? other_axis : axis);
+    ften_node node = ften_node_of(FTEN_NODE_SECOND_DERIVATIVE);
+    node.operands[0] = x;
+    node.axes[0] = axis < other_axis ? axis : other_axis;
+    node.axes[1] = axis < other_axis ? other_axis : axis;
+    return ften_graph_add(graph, node);
 }
 
 ften_value ften_graph_shift(ften_graph *graph, ften_value x, const int32_t offset[3])
 {
     ften_node node = ften_node_of(FTEN_NODE_SHIFT);
     node.operands[0] = x;
-    memcpy(node.details, offset, 3 * sizeof *offset);
+    memcpy(node.offsets, offset, 3 * sizeof *offset);
     return ften_graph_add(graph, node);
 }
 
@@ -125,5 +134,8 @@ ften_value ften_graph_reduce(ften_graph *graph, ften_reduction_kind kind, ften_v
                                             ften_graph_unary(graph, FTEN_OP_ABS, mask));
         x = ften_graph_select(graph, kept, x, ften_graph_constant(graph, NAN));
     }
-    return add(graph, FTEN_NODE_REDUCTION, x, (int)kind, 0);
+    ften_node node = ften_node_of(FTEN_NODE_REDUCTION);
+    node.operands[0] = x;
+    node.reduction.kind = kind;
+    return ften_graph_add(graph, node);
 }

@@ -30,32 +30,59 @@ typedef enum ften_reduction_kind {
     FTEN_REDUCE_INTEGRAL
 } ften_reduction_kind;
 
-/* With what each kind keeps in `details`. */
+/* With the member of a node that each kind uses. */
 typedef enum ften_node_kind {
-    FTEN_NODE_CONSTANT,
+    FTEN_NODE_CONSTANT,  /* constant */
     FTEN_NODE_OPERATION, /* operation */
     FTEN_NODE_TIME,
-    FTEN_NODE_UNIFORM_FIELD,     /* field, component */
-    FTEN_NODE_FIELD,             /* field, component */
-    FTEN_NODE_COORDINATE,        /* world axis */
-    FTEN_NODE_INDEX,             /* grid axis */
-    FTEN_NODE_DERIVATIVE,        /* world axis */
-    FTEN_NODE_SECOND_DERIVATIVE, /* two world axes */
-    FTEN_NODE_SHIFT,             /* three offsets */
+    FTEN_NODE_UNIFORM_FIELD,     /* field */
+    FTEN_NODE_FIELD,             /* field */
+    FTEN_NODE_COORDINATE,        /* axis, of the world */
+    FTEN_NODE_INDEX,             /* axis, of the grid */
+    FTEN_NODE_DERIVATIVE,        /* axis, of the world */
+    FTEN_NODE_SECOND_DERIVATIVE, /* axes, of the world */
+    FTEN_NODE_SHIFT,             /* offsets */
     FTEN_NODE_READ,
-    FTEN_NODE_REDUCTION, /* kind */
+    FTEN_NODE_REDUCTION, /* reduction.kind */
     /* Only in a graph that is specialised to a kind of grid: */
-    FTEN_NODE_TOTAL,    /* reduction number, kind */
-    FTEN_NODE_GEOMETRY, /* which number of the grid */
-    FTEN_NODE_LOAD,     /* see ir/stencil.h */
-    FTEN_NODE_GATHER    /* as a load of a column */
+    FTEN_NODE_TOTAL,    /* reduction */
+    FTEN_NODE_GEOMETRY, /* geometry_number */
+    FTEN_NODE_LOAD,     /* load */
+    FTEN_NODE_GATHER    /* load, of a column */
 } ften_node_kind;
 
+/* As a ften_load of ir/pass.h, with the column named rather than numbered. */
+typedef struct ften_node_load {
+    int32_t kind; /* a ften_load_kind */
+    union {
+        int32_t source; /* of a column */
+        int32_t axis;   /* of any other load */
+    };
+    int32_t component;
+    int32_t offsets[3];
+    int32_t inward_axes; /* a bit for each */
+} ften_node_load;
+
 typedef struct ften_node {
-    /* These four are the node's identity. */
+    /* All up to `kind` is the node's identity, so start from ften_node_of, which zeroes it. */
     double constant;
     ften_value operands[4]; /* FTEN_NO_VALUE where there is none */
-    int32_t details[7];
+    union {
+        int32_t words[7]; /* spans the others */
+        ften_operation operation;
+        struct {
+            int32_t index, component;
+        } field;
+        int32_t axis;
+        int32_t axes[2];
+        int32_t offsets[3];
+        struct {
+            ften_reduction_kind kind;
+            int32_t number;
+        } reduction;
+        int32_t geometry_number;
+        ften_node_load load;
+    };
     ften_node_kind kind;
     /* These follow from them. */
     bool varies;   /* differs from sample to sample */
@@ -112,7 +139,7 @@ ften_value ften_graph_reduce(ften_graph *graph, ften_reduction_kind kind, ften_v
 
 /* For passes over a graph. */
 
-/* A node of that kind with no operands or details. */
+/* A node of that kind with no operands, and zero in all else. */
 ften_node ften_node_of(ften_node_kind kind);
 
 /* Adds a node by its identity, optimising as the calls above do. */

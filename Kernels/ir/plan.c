@@ -88,8 +88,8 @@ static int list_temporaries(planner *self, int stage, const ften_store *stores, 
         for (int i = 0; i < 3 && node->varies; i++)
             pending_count = visit(self, stage, node->operands[i], pending_count);
         if ((node->kind == FTEN_NODE_LOAD || node->kind == FTEN_NODE_GATHER) &&
-            node->details[FTEN_DETAIL_SOURCE] == FTEN_SOURCE_TEMPORARY) {
-            ften_value read = node->details[FTEN_DETAIL_COMPONENT];
+            node->load.source == FTEN_SOURCE_TEMPORARY) {
+            ften_value read = node->load.component;
             self->temporaries[count++] = (temporary){stencils->facts[read].level, read};
             pending_count = visit(self, stage, read, pending_count);
         }

@@ -78,10 +78,9 @@ static bool column_of(const ften_scheduler *scheduler, ften_value value, ften_co
         *name = (ften_column_name){FTEN_SOURCE_TEMPORARY, value};
         return true;
     }
-    *name =
-        (ften_column_name){node->details[FTEN_DETAIL_SOURCE], node->details[FTEN_DETAIL_COMPONENT]};
+    *name = (ften_column_name){node->load.source, node->load.component};
     return (node->kind == FTEN_NODE_LOAD || node->kind == FTEN_NODE_GATHER) &&
-           node->details[FTEN_DETAIL_LOAD_KIND] == FTEN_LOAD_COLUMN;
+           node->load.kind == FTEN_LOAD_COLUMN;
 }
 
 static int compare_columns(const void *first, const void *second)
@@ -121,17 +120,17 @@ static int column_index(const ften_scheduler *scheduler, const ften_pass *pass, 
 static void describe_load(const ften_scheduler *scheduler, const ften_pass *pass, ften_value value,
                           ften_load *load)
 {
-    const int32_t *details = scheduler->stencils->graph.nodes[value].details;
+    const ften_node_load *described = &scheduler->stencils->graph.nodes[value].load;
     int column = column_index(scheduler, pass, value);
     if (column >= 0) {
         load->column = column;
     } else {
-        load->kind = (ften_load_kind)details[FTEN_DETAIL_LOAD_KIND];
-        load->axis = details[FTEN_DETAIL_SOURCE];
+        load->kind = (ften_load_kind)described->kind;
+        load->axis = described->axis;
     }
     for (int axis = 0; axis < 3 && !scheduler->is_in_memory[value]; axis++) {
-        load->taps[axis].offset = details[FTEN_DETAIL_OFFSETS + axis];
-        load->taps[axis].inward = details[FTEN_DETAIL_INWARD_AXES] >> axis & 1;
+        load->taps[axis].offset = described->offsets[axis];
+        load->taps[axis].inward = described->inward_axes >> axis & 1;
     }
 }
 
@@ -164,7 +163,7 @@ static bool write_instructions(const ften_scheduler *scheduler, ften_arena *aren
         }
         switch (instruction->kind) {
         case FTEN_DO_OPERATION:
-            instruction->index = scheduler->stencils->graph.nodes[value].details[0];
+            instruction->index = (int)scheduler->stencils->graph.nodes[value].operation;
             pass->cost += ften_operations[instruction->index].cost;
             break;
         case FTEN_DO_LOAD:

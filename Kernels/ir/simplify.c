@@ -18,7 +18,7 @@ static bool is_exactly(const ften_graph *graph, ften_value value, double expecte
 static bool is_operation(const ften_graph *graph, ften_value value, ften_operation operation)
 {
     const ften_node *node = &graph->nodes[value];
-    return node->kind == FTEN_NODE_OPERATION && node->details[0] == (int32_t)operation;
+    return node->kind == FTEN_NODE_OPERATION && node->operation == operation;
 }
 
 static ften_value multiplied_power(ften_graph *graph, ften_value base, ften_value power)
@@ -51,7 +51,7 @@ static ften_value multiplied_quotient(ften_graph *graph, ften_value dividend, ft
 
 static ften_value folded(ften_graph *graph, const ften_node *node)
 {
-    ften_operation operation = (ften_operation)node->details[0];
+    ften_operation operation = node->operation;
     double operands[3] = {0};
     for (int i = 0; i < ften_operations[operation].operands; i++)
         if (!ften_graph_is_constant(graph, node->operands[i], &operands[i]))
@@ -71,7 +71,7 @@ static ften_value rewritten(ften_graph *graph, const ften_node *node)
     ften_value a = node->operands[0];
     ften_value b = node->operands[1];
     double condition;
-    switch ((ften_operation)node->details[0]) {
+    switch (node->operation) {
     case FTEN_OP_ADD:
         return other_than(graph, a, b, -0.0);
     case FTEN_OP_SUBTRACT:
@@ -106,7 +106,7 @@ static bool commutes(ften_operation operation)
 
 ften_value ften_simplify(ften_graph *graph, ften_node *node)
 {
-    if (commutes((ften_operation)node->details[0]) && node->operands[0] > node->operands[1]) {
+    if (commutes(node->operation) && node->operands[0] > node->operands[1]) {
         ften_value later = node->operands[0];
         node->operands[0] = node->operands[1];
         node->operands[1] = later;

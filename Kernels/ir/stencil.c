@@ -25,20 +25,18 @@ static ften_node_facts facts_of(const ften_stencils *stencils, const ften_node *
         facts.tapped_axes |= operand->tapped_axes;
         facts.level = (int32_t)ften_max(facts.level, operand->level);
     }
-    const int32_t *details = node->details;
+    const ften_node_load *load = &node->load;
     if (node->kind == FTEN_NODE_OPERATION) {
-        facts.cost = (int32_t)ften_min(facts.cost + ften_operations[details[0]].cost,
+        facts.cost = (int32_t)ften_min(facts.cost + ften_operations[node->operation].cost,
                                        DEAREST_RECOMPUTED + 1);
         return facts;
     }
     facts.cost = 1;
-    facts.tapped_axes =
-        node->kind == FTEN_NODE_GATHER ? ALL_AXES : details[FTEN_DETAIL_INWARD_AXES];
+    facts.tapped_axes = node->kind == FTEN_NODE_GATHER ? ALL_AXES : load->inward_axes;
     for (int axis = 0; axis < 3; axis++)
-        facts.tapped_axes |= (details[FTEN_DETAIL_OFFSETS + axis] != 0) << axis;
-    if (details[FTEN_DETAIL_SOURCE] == FTEN_SOURCE_TEMPORARY)
-        facts.level = (int32_t)ften_max(facts.level,
-                                        stencils->facts[details[FTEN_DETAIL_COMPONENT]].level + 1);
+        facts.tapped_axes |= (load->offsets[axis] != 0) << axis;
+    if (load->source == FTEN_SOURCE_TEMPORARY)
+        facts.level = (int32_t)ften_max(facts.level, stencils->facts[load->component].level + 1);
     return facts;
 }
 
@@ -72,9 +70,9 @@ void ften_stencils_release(ften_stencils *stencils)
 static ften_node load_node(ften_load_kind kind, int source, int component)
 {
     ften_node node = ften_node_of(FTEN_NODE_LOAD);
-    node.details[FTEN_DETAIL_LOAD_KIND] = (int32_t)kind;
-    node.details[FTEN_DETAIL_SOURCE] = source;
-    node.details[FTEN_DETAIL_COMPONENT] = component;
+    node.load.kind = (int32_t)kind;
+    node.load.source = source;
+    node.load.component = component;
     return node;
 }
 
@@ -105,12 +103,12 @@ static ften_value recomputed(ften_graph *graph, ften_value x, const ften_tap tap
             node.operands[i] = recomputed(graph, node.operands[i], taps, axes);
         return ften_graph_add(graph, node);
     }
-    if (node.details[FTEN_DETAIL_LOAD_KIND] != FTEN_LOAD_COLUMN)
-        axes &= 1 << node.details[FTEN_DETAIL_SOURCE];
+    if (node.load.kind != FTEN_LOAD_COLUMN)
+        axes &= 1 << node.load.axis;
     for (int axis = 0; axis < 3; axis++) {
         if (axes >> axis & 1) {
-            node.details[FTEN_DETAIL_OFFSETS + axis] = taps[axis].offset;
-            node.details[FTEN_DETAIL_INWARD_AXES] |= taps[axis].inward << axis;
+            node.load.offsets[axis] = taps[axis].offset;
+            node.load.inward_axes |= taps[axis].inward << axis;
         }
     }
     return ften_graph_add(graph, node);
@@ -153,7 +151,7 @@ ften_value ften_stencil_gather(ften_stencils *stencils, ften_value x, const ften
     if (!ften_stencils_update_facts(stencils))
         return x;
     const ften_node *read = &graph->nodes[x];
-    if (read->kind != FTEN_NODE_LOAD || read->details[FTEN_DETAIL_LOAD_KIND] != FTEN_LOAD_COLUMN ||
+    if (read->kind != FTEN_NODE_LOAD || read->load.kind != FTEN_LOAD_COLUMN ||
         stencils->facts[x].tapped_axes)
         x = stored(stencils, x);
     ften_node node = graph->nodes[x];

@@ -6,15 +6,6 @@
 #include "ir/geometry.h"
 #include "ir/pass.h"
 
-/* What a FTEN_NODE_LOAD keeps in its details. */
-enum {
-    FTEN_DETAIL_LOAD_KIND,
-    FTEN_DETAIL_SOURCE, /* or the axis, for a load that is not a column */
-    FTEN_DETAIL_COMPONENT,
-    FTEN_DETAIL_OFFSETS,
-    FTEN_DETAIL_INWARD_AXES = FTEN_DETAIL_OFFSETS + 3 /* a bit for each */
-};
-
 typedef struct ften_node_facts {
     int32_t cost;        /* of recomputing it, capped */
     int32_t tapped_axes; /* a bit for each axis along which it already reads neighbours */

@@ -18,7 +18,7 @@ static int64_t own_reach(const ften_node *node, int axis)
     case FTEN_NODE_SECOND_DERIVATIVE:
         return 1; /* on a rotated grid a world axis crosses all three of the grid's */
     case FTEN_NODE_SHIFT:
-        return abs(node->details[axis]);
+        return abs(node->offsets[axis]);
     case FTEN_NODE_READ:
         return node->operands[1 + axis] == FTEN_NO_VALUE ? 0 : unbounded;
     default:
@@ -52,7 +52,7 @@ static void note_node(const ften_node *node, const ften_border borders[3], ften_
     switch (node->kind) {
     case FTEN_NODE_FIELD:
     case FTEN_NODE_UNIFORM_FIELD:
-        survey->reads_field[node->details[0]] = true;
+        survey->reads_field[node->field.index] = true;
         break;
     case FTEN_NODE_TIME:
         survey->reads_time = true;
@@ -63,18 +63,13 @@ static void note_node(const ften_node *node, const ften_border borders[3], ften_
     case FTEN_NODE_SECOND_DERIVATIVE:
         for (int axis = 0; axis < 3; axis++)
             survey->looks_inward[axis] = borders[axis] == FTEN_BORDER_EDGE;
-        survey->has_derivatives = survey->needs_grid = true;
+        survey->has_derivatives = true;
         break;
     case FTEN_NODE_DERIVATIVE:
-        survey->has_derivatives = survey->needs_grid = true;
-        break;
-    case FTEN_NODE_INDEX:
-    case FTEN_NODE_SHIFT:
-    case FTEN_NODE_READ:
-        survey->needs_grid = true;
+        survey->has_derivatives = true;
         break;
     case FTEN_NODE_REDUCTION:
-        survey->needs_grid |= node->details[0] == FTEN_REDUCE_INTEGRAL;
+        survey->integrates |= node->reduction.kind == FTEN_REDUCE_INTEGRAL;
         survey->reduction_count++;
         survey->stage_count = (int)ften_max(survey->stage_count, node->stage);
         break;
@@ -95,9 +90,10 @@ static uint64_t sign_reductions(const ften_graph *graph, const bool *live, uint6
             continue;
         uint64_t hash = ften_hash_word(FTEN_HASH_START, node->kind);
         if (node->kind == FTEN_NODE_FIELD || node->kind == FTEN_NODE_UNIFORM_FIELD)
-            hash = ften_hash_word(ften_hash_word(hash, fields_seen++), (uint64_t)node->details[1]);
+            hash = ften_hash_word(ften_hash_word(hash, fields_seen++),
+                                  (uint64_t)node->field.component);
         else
-            hash = ften_hash_bytes(hash, node->details, sizeof node->details);
+            hash = ften_hash_bytes(hash, node->words, sizeof node->words);
         for (int i = 0; i < 4; i++)
             if (node->operands[i] != FTEN_NO_VALUE)
                 hash = ften_hash_word(hash, hashes[node->operands[i]]);

@@ -23,8 +23,8 @@ typedef struct ften_survey {
     bool *reads_field; /* per field */
     bool reads_positions;
     bool reads_time;
-    bool needs_grid;
     bool has_derivatives;
+    bool integrates;
     bool looks_inward[3]; /* second differences under the edge border */
     int64_t halo[3];
     int stage_count;

@@ -36,6 +36,11 @@ ften_status ften_program_variant(const ften_program *program, ften_grid_traits t
 
 void ften_program_free_variants(ften_program *program);
 
+static inline bool ften_program_integrates(const ften_program *program)
+{
+    return program->survey.integrates;
+}
+
 /* ften_program_check_grid, for a grid that is measured already. */
 ften_status ften_program_check_geometry(const ften_program *program, const ften_geometry *geometry,
                                         ften_error *error);

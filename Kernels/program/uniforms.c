@@ -11,12 +11,12 @@ static double apply(const ften_node *node, const double *values)
     for (int i = 0; i < 3; i++)
         if (node->operands[i] != FTEN_NO_VALUE)
             operands[i] = values[node->operands[i]];
-    return ften_cpu_evaluate((ften_operation)node->details[0], operands);
+    return ften_cpu_evaluate(node->operation, operands);
 }
 
-static bool read_field_data(const ften_piece *piece, const int32_t *details, double *value)
+static bool read_field_data(const ften_piece *piece, const ften_node *node, double *value)
 {
-    const ften_view *view = &piece->fields[details[0]].components[details[1]];
+    const ften_view *view = &piece->fields[node->field.index].components[node->field.component];
     return ften_kit_for(FTEN_FLOAT64)->transfers->convert(value, view->data, view->dtype, 1, 1);
 }
 
@@ -27,7 +27,6 @@ bool ften_evaluate_uniforms(const ften_graph *graph, const ften_piece *piece,
     bool rounded = false;
     for (ften_value i = 0; i < graph->count; i++) {
         const ften_node *node = &graph->nodes[i];
-        const int32_t *details = node->details;
         if (node->varies)
             continue;
         switch (node->kind) {
@@ -38,14 +37,14 @@ bool ften_evaluate_uniforms(const ften_graph *graph, const ften_piece *piece,
             values[i] = piece->time;
             break;
         case FTEN_NODE_UNIFORM_FIELD:
-            rounded |= read_field_data(piece, details, &values[i]);
+            rounded |= read_field_data(piece, node, &values[i]);
             break;
         case FTEN_NODE_GEOMETRY:
-            values[i] = geometry->numbers[details[0]];
+            values[i] = geometry->numbers[node->geometry_number];
             break;
         case FTEN_NODE_TOTAL:
             values[i] =
-                totals ? ften_tally_result(&totals[details[0]], (ften_reduction_kind)details[1])
+                totals ? ften_tally_result(&totals[node->reduction.number], node->reduction.kind)
                        : NAN;
             break;
         default:
