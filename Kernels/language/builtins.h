@@ -16,10 +16,17 @@ typedef enum ften_reading {
 } ften_reading;
 
 typedef struct ften_builtin {
+    const char *name;
     const ften_typed *(*make)(ften_lowering *l, const struct ften_call *call, int variant);
     int variant; /* the operation, axis or kind of reduction */
     ften_reading reading;
 } ften_builtin;
+
+/* One for each file in builtins/, and then null. A row without a name ends each. */
+extern const ften_builtin *const ften_builtin_tables[];
+
+const ften_typed *ften_make_operation(ften_lowering *l, const struct ften_call *call,
+                                      int operation);
 
 /* Every scalar operation is one too, under its own name, with or without a leading underscore. */
 bool ften_find_builtin(const char *name, ften_builtin *builtin);

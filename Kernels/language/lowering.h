@@ -96,4 +96,12 @@ void ften_warn_of_matrix(ften_lowering *l, const ften_typed *value);
 int ften_whole_number(ften_lowering *l, const ften_typed *value, const char *what, int least,
                       int most);
 
+/* Keeps the first need of its kind as an error, for when the grid is known. `what` follows the name
+ * of the function called. */
+void ften_record_need(ften_lowering *l, const ften_error **need, const char *what);
+void ften_need_image(ften_lowering *l);
+
+/* A value with the model's shape and component names. The caller fills the nodes. */
+ften_typed *ften_shaped_like(ften_lowering *l, const ften_typed *model);
+
 #endif

@@ -61,7 +61,7 @@ typedef struct ften_statement {
     const struct ften_statement *next;
 } ften_statement;
 
-/* Null for a text without statements. The prelude's dialect is described at its top. */
+/* Null for a text without statements. The prelude's dialect is described in its README. */
 const ften_statement *ften_parse(ften_source *source, bool is_prelude);
 
 #endif

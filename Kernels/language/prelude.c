@@ -5,7 +5,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-extern const char ften_prelude_text[];
+/* One for each file in prelude/, and then null. */
+extern const char *const ften_prelude_texts[];
 
 static const ften_word keywords[] = {
     {"let", FTEN_WORD_KEYWORD, "Keywords", "let name = value",
@@ -148,14 +149,18 @@ static void load(void *context)
 {
     loader *l = context;
     const size_t keyword_count = sizeof keywords / sizeof *keywords;
-    const ften_statement *statements = ften_parse(&l->source, true);
     size_t count = keyword_count;
-    for (const ften_statement *statement = statements; statement; statement = statement->next)
-        count++;
+    for (const char *const *text = ften_prelude_texts; *text; text++)
+        for (const char *summary = *text; (summary = strstr(summary, "#: ")); summary++)
+            count++;
     ften_prelude *prelude = l->prelude = FTEN_MAKE(&l->source, ften_prelude, 1);
     prelude->words = FTEN_MAKE(&l->source, ften_word, count);
-    for (const ften_statement *statement = statements; statement; statement = statement->next)
-        define(l, statement);
+    for (const char *const *text = ften_prelude_texts; *text; text++) {
+        l->source.text = l->line = *text;
+        for (const ften_statement *statement = ften_parse(&l->source, true); statement;
+             statement = statement->next)
+            define(l, statement);
+    }
     for (ften_word *word = prelude->words; word < prelude->words + prelude->word_count; word++) {
         bool is_value = word->kind == FTEN_WORD_VALUE;
         ften_function *function =
@@ -176,7 +181,7 @@ ften_status ften_load_prelude(const ften_prelude **prelude, ften_error *error)
     *prelude = atomic_load(&loaded);
     if (*prelude)
         return FTEN_OK;
-    loader l = {.source = {.text = ften_prelude_text, .error = error}, .line = ften_prelude_text};
+    loader l = {.source = {.text = ften_prelude_texts[0], .error = error}};
     ften_status status = ften_attempt(&l.source, load, &l);
     if (status == FTEN_OK) {
         l.prelude->arena = l.source.arena;

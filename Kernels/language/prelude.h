@@ -1,4 +1,5 @@
-/* The functions and built-in names that prelude.ft defines, parsed once for the process. */
+/* The functions and built-in names that the files in prelude/ define, parsed once for the process.
+ */
 #ifndef FTEN_LANGUAGE_PRELUDE_H
 #define FTEN_LANGUAGE_PRELUDE_H
 

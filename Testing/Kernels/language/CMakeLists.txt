@@ -1,4 +1,10 @@
+file(GLOB families CONFIGURE_DEPENDS corpus/*.inc)
+list(TRANSFORM families REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" includes ${families})
+file(CONFIGURE OUTPUT corpus_families.inc CONTENT "@includes@" @ONLY)
+
 add_library(ften_corpus STATIC corpus.c corpus_data.c)
+target_include_directories(ften_corpus PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(ften_corpus PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(ften_corpus PRIVATE ften_settings)
 

@@ -1,3 +1,10 @@
-ften_add_pytest(python.language.functions COST 20 FILES test_functions.py test_spectra.py test_manual.py)
-ften_add_pytest(python.language.fields COST 20 FILES test_stencils.py test_reductions.py)
+set(functions test_functions.py test_spectra.py test_manual.py)
+ften_add_pytest(python.language.functions COST 20 FILES ${functions})
 ften_add_pytest(python.language.calculator PARAVIEW COST 5 FILES test_calculator.py)
+
+file(GLOB families CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.py)
+list(REMOVE_ITEM families ${functions} test_calculator.py)
+foreach(file IN LISTS families)
+  string(REGEX REPLACE "^test_|[.]py$" "" name ${file})
+  ften_add_pytest(python.language.${name} COST 10 FILES ${file})
+endforeach()
