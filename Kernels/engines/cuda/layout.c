@@ -36,14 +36,14 @@ static bool travels_whole(const ften_column *column, int read_count)
     return true;
 }
 
-static int add_array(ften_layout *layout, const ften_column *column, int component, int width)
+static int add_array(ften_cuda_layout *layout, const ften_column *column, int component, int width)
 {
     layout->arrays[layout->array_count] =
         (ften_array){.column = *column, .first_component = component, .width = width};
     return layout->array_count++;
 }
 
-static void group_columns(ften_layout *layout)
+static void group_columns(ften_cuda_layout *layout)
 {
     const ften_pass *pass = layout->job->pass;
     const ften_column *columns = layout->job->columns;
@@ -78,7 +78,7 @@ static bool continues(const ften_array *array, const ften_column *target)
            memcmp(&target->extent, &first->extent, sizeof first->extent) == 0;
 }
 
-static void group_targets(ften_layout *layout)
+static void group_targets(ften_cuda_layout *layout)
 {
     const ften_job *job = layout->job;
     for (int i = 0; i < job->pass->store_count; i++) {
@@ -97,7 +97,7 @@ static void group_targets(ften_layout *layout)
 }
 
 /* Returns whether any value depends on where its sample lies. */
-static bool measure_reach(ften_layout *layout)
+static bool measure_reach(ften_cuda_layout *layout)
 {
     const ften_pass *pass = layout->job->pass;
     bool is_placed = false;
@@ -147,7 +147,7 @@ static bool is_one_row(const ften_array *array, const ften_extent *region, int64
     return true;
 }
 
-static bool make_one_row(ften_layout *layout)
+static bool make_one_row(ften_cuda_layout *layout)
 {
     int64_t stride;
     if (layout->reduction_count && !ften_extent_contains(&layout->owned, &layout->region))
@@ -168,7 +168,7 @@ static bool make_one_row(ften_layout *layout)
 }
 
 /* The most copies, up to 16 bytes of one value, whose `values` each fit in registers. */
-static int affordable_copies(const ften_layout *layout, int64_t values)
+static int affordable_copies(const ften_cuda_layout *layout, int64_t values)
 {
     const ften_pass *pass = layout->job->pass;
     int words = pass->real == FTEN_FLOAT32 ? 1 : 2;
@@ -179,7 +179,7 @@ static int affordable_copies(const ften_layout *layout, int64_t values)
     return copies;
 }
 
-static void choose_runs(ften_layout *layout)
+static void choose_runs(ften_cuda_layout *layout)
 {
     int64_t values = 0;
     for (int i = 0; i < layout->array_count; i++)
@@ -198,7 +198,7 @@ static void choose_runs(ften_layout *layout)
 
 /* Along the slowest axis, so that a warp still reads consecutive samples and a thread finds its
  * neighbours in the cache. */
-static void choose_copies(ften_layout *layout)
+static void choose_copies(ften_cuda_layout *layout)
 {
     for (int axis = 1; axis < 3; axis++)
         if (ften_length(&layout->whole, axis) > 1)
@@ -207,7 +207,7 @@ static void choose_copies(ften_layout *layout)
         layout->copies = affordable_copies(layout, layout->job->pass->load_count);
 }
 
-static bool has_wide_offsets(const ften_layout *layout)
+static bool has_wide_offsets(const ften_cuda_layout *layout)
 {
     for (int axis = 0; axis < 3; axis++)
         if (ften_length(&layout->whole, axis) >= NARROW_POSITIONS)
@@ -227,15 +227,15 @@ static bool has_wide_offsets(const ften_layout *layout)
     return false;
 }
 
-ften_status ften_layout_make(const ften_job *job, ften_layout *layout, ften_error *error)
+ften_status ften_cuda_layout_make(const ften_job *job, ften_cuda_layout *layout, ften_error *error)
 {
     const ften_pass *pass = job->pass;
-    *layout = (ften_layout){.job = job,
-                            .whole = job->grid.whole,
-                            .region = job->region,
-                            .owned = job->owned,
-                            .skip_array = -1,
-                            .copies = 1};
+    *layout = (ften_cuda_layout){.job = job,
+                                 .whole = job->grid.whole,
+                                 .region = job->region,
+                                 .owned = job->owned,
+                                 .skip_array = -1,
+                                 .copies = 1};
     layout->arrays =
         FTEN_NEW(&layout->arena, ften_array, pass->column_count + pass->store_count + 1);
     layout->columns = FTEN_NEW(&layout->arena, ften_member, pass->column_count);
@@ -256,7 +256,7 @@ ften_status ften_layout_make(const ften_job *job, ften_layout *layout, ften_erro
     return FTEN_OK;
 }
 
-void ften_layout_release(ften_layout *layout)
+void ften_cuda_layout_release(ften_cuda_layout *layout)
 {
     ften_arena_release(&layout->arena);
 }

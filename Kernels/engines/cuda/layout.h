@@ -20,7 +20,7 @@ typedef struct ften_member {
     int offset;
 } ften_member;
 
-typedef struct ften_layout {
+typedef struct ften_cuda_layout {
     const ften_job *job;
     /* The job's own, unless samples do not depend on their position: then they are one row. */
     ften_extent whole;
@@ -41,11 +41,11 @@ typedef struct ften_layout {
     bool moves_runs;         /* along x, in vector accesses: every array is dense and aligned */
     bool needs_wide_indices; /* 32 bits cannot hold some position or offset */
     ften_arena arena;
-} ften_layout;
+} ften_cuda_layout;
 
 /* Release the layout whatever this returns. */
-ften_status ften_layout_make(const ften_job *job, ften_layout *layout, ften_error *error);
-void ften_layout_release(ften_layout *layout);
+ften_status ften_cuda_layout_make(const ften_job *job, ften_cuda_layout *layout, ften_error *error);
+void ften_cuda_layout_release(ften_cuda_layout *layout);
 
 static inline bool ften_array_is_on_host(const ften_array *array)
 {

@@ -26,10 +26,11 @@ static ften_host_box box_of(const ften_array *array, const ften_window *window)
 static ften_status upload(ften_placement *placement, int index, ften_error *error)
 {
     const ften_array *array = &placement->layout->arrays[index];
-    const ften_place *place = &placement->places[index];
-    ften_host_box box = box_of(array, &place->window);
-    FTEN_TRY(ften_upload(placement->workspace, place->memory, &box, &placement->progress, error));
-    placement->layout->job->report->bytes_to_device += ften_window_bytes(array, &place->window);
+    const ften_device_array *on_device = &placement->arrays[index];
+    ften_host_box box = box_of(array, &on_device->window);
+    FTEN_TRY(
+        ften_upload(placement->workspace, on_device->memory, &box, &placement->progress, error));
+    placement->layout->job->report->bytes_to_device += ften_window_bytes(array, &on_device->window);
     return FTEN_OK;
 }
 
@@ -65,22 +66,22 @@ static CUdeviceptr find_resident(const ften_placement *placement, const ften_arr
 static ften_status make_resident(ften_placement *placement, int index, ften_error *error)
 {
     const ften_array *array = &placement->layout->arrays[index];
-    ften_place *place = &placement->places[index];
+    ften_device_array *on_device = &placement->arrays[index];
     ften_device_cache *cache = lasting_cache(placement, array);
     ften_resident_key key = key_of(placement, array, true);
     if (!cache || !ften_residency_make_room(cache, &key)) {
         cache = placement->session_cache;
         key = key_of(placement, array, false);
     }
-    FTEN_TRY(ften_gpu_allocate(key.bytes, &place->memory, error));
+    FTEN_TRY(ften_gpu_allocate(key.bytes, &on_device->memory, error));
     ften_status status = upload(placement, index, error);
     /* Only a copy that is known to have arrived may be found again. */
     if (status == FTEN_OK)
         status = FTEN_DRIVE(error, cuStreamSynchronize, FTEN_STREAM);
     if (status == FTEN_OK)
-        status = ften_residency_add(cache, &key, place->memory, error);
+        status = ften_residency_add(cache, &key, on_device->memory, error);
     if (status != FTEN_OK)
-        ften_gpu_free(place->memory);
+        ften_gpu_free(on_device->memory);
     placement->is_streamed[index] = false;
     return status;
 }
@@ -89,24 +90,24 @@ static ften_status make_resident(ften_placement *placement, int index, ften_erro
 static ften_status locate_arrays(ften_placement *placement, int64_t *field_bytes,
                                  int64_t *other_bytes, ften_error *error)
 {
-    const ften_layout *layout = placement->layout;
+    const ften_cuda_layout *layout = placement->layout;
     for (int i = 0; i < layout->array_count; i++) {
         const ften_array *array = &layout->arrays[i];
-        ften_place *place = &placement->places[i];
-        place->window = ften_window_of_whole(array);
+        ften_device_array *on_device = &placement->arrays[i];
+        on_device->window = ften_window_of_whole(array);
         if (!ften_array_is_on_host(array)) {
             if (array->column.device.index != placement->gpu->index)
                 return ften_fail(error, FTEN_BAD_ARGUMENT,
                                  "an array lies on cuda:%d, but the run is on cuda:%d",
                                  array->column.device.index, placement->gpu->index);
-            place->memory = (uintptr_t)array->column.data;
+            on_device->memory = (uintptr_t)array->column.data;
             continue;
         }
-        place->memory = array->column.field ? find_resident(placement, array) : 0;
-        placement->is_streamed[i] = !place->memory;
-        if (!place->memory)
+        on_device->memory = array->column.field ? find_resident(placement, array) : 0;
+        placement->is_streamed[i] = !on_device->memory;
+        if (!on_device->memory)
             *(array->column.field ? field_bytes : other_bytes) +=
-                ften_window_bytes(array, &place->window);
+                ften_window_bytes(array, &on_device->window);
     }
     return FTEN_OK;
 }
@@ -124,28 +125,28 @@ static ften_status find_room(ften_placement *placement, int64_t wanted, int64_t 
 
 static ften_status allocate_windows(ften_placement *placement, ften_error *error)
 {
-    const ften_layout *layout = placement->layout;
+    const ften_cuda_layout *layout = placement->layout;
     int64_t bytes = 0;
     for (int i = 0; i < layout->array_count; i++) {
         if (!placement->is_streamed[i])
             continue;
-        placement->places[i] = (ften_place){.memory = (CUdeviceptr)bytes};
+        placement->arrays[i] = (ften_device_array){.memory = (CUdeviceptr)bytes};
         bytes += ften_window_capacity(&layout->arrays[i], placement->shape);
     }
     if (bytes)
         FTEN_TRY(ften_gpu_allocate(bytes, &placement->windows, error));
     for (int i = 0; i < layout->array_count; i++)
         if (placement->is_streamed[i])
-            placement->places[i].memory += placement->windows;
+            placement->arrays[i].memory += placement->windows;
     return FTEN_OK;
 }
 
 ften_status ften_placement_make(ften_placement *placement, ften_error *error)
 {
-    ften_layout *layout = placement->layout;
-    placement->places = FTEN_NEW(&layout->arena, ften_place, layout->array_count);
+    ften_cuda_layout *layout = placement->layout;
+    placement->arrays = FTEN_NEW(&layout->arena, ften_device_array, layout->array_count);
     placement->is_streamed = FTEN_NEW(&layout->arena, bool, layout->array_count);
-    if (!placement->places || !placement->is_streamed)
+    if (!placement->arrays || !placement->is_streamed)
         return ften_fail_memory(error);
     ften_residency_begin(placement->session_cache);
     if (layout->job->options->device_cache)
@@ -175,18 +176,18 @@ void ften_placement_release(ften_placement *placement)
     placement->windows = 0;
 }
 
-static ften_array_argument describe(const ften_layout *layout, const ften_array *array,
-                                    const ften_place *place)
+static ften_array_argument describe(const ften_cuda_layout *layout, const ften_array *array,
+                                    const ften_device_array *on_device)
 {
-    ften_array_argument argument = {.data = place->memory};
+    ften_array_argument argument = {.data = on_device->memory};
     int64_t dense_stride = array->width;
     for (int axis = 0; axis < 3; axis++) {
-        argument.first[axis] = ften_first(&array->column.extent, axis) + place->window.first[axis] -
-                               ften_first(&layout->whole, axis);
-        argument.last_place[axis] = place->window.lengths[axis] - 1;
+        argument.first[axis] = ften_first(&array->column.extent, axis) +
+                               on_device->window.first[axis] - ften_first(&layout->whole, axis);
+        argument.last_place[axis] = on_device->window.lengths[axis] - 1;
         argument.strides[axis] =
             ften_array_is_on_host(array) ? dense_stride : array->column.strides[axis];
-        dense_stride *= place->window.lengths[axis];
+        dense_stride *= on_device->window.lengths[axis];
     }
     return argument;
 }
@@ -194,34 +195,34 @@ static ften_array_argument describe(const ften_layout *layout, const ften_array 
 ften_status ften_placement_send(ften_placement *placement, const ften_extent *slab,
                                 ften_array_argument *arguments, ften_error *error)
 {
-    const ften_layout *layout = placement->layout;
+    const ften_cuda_layout *layout = placement->layout;
     for (int i = 0; i < layout->array_count; i++) {
         const ften_array *array = &layout->arrays[i];
-        ften_place *place = &placement->places[i];
+        ften_device_array *on_device = &placement->arrays[i];
         if (placement->is_streamed[i]) {
             ften_window window = ften_window_for(layout, array, slab);
-            bool has_moved = memcmp(&window, &place->window, sizeof window) != 0;
-            place->window = window;
+            bool has_moved = memcmp(&window, &on_device->window, sizeof window) != 0;
+            on_device->window = window;
             if (has_moved && !array->is_written)
                 FTEN_TRY(upload(placement, i, error));
         }
-        arguments[i] = describe(layout, array, place);
+        arguments[i] = describe(layout, array, on_device);
     }
     return FTEN_OK;
 }
 
 ften_status ften_placement_fetch(ften_placement *placement, ften_error *error)
 {
-    const ften_layout *layout = placement->layout;
+    const ften_cuda_layout *layout = placement->layout;
     for (int i = 0; i < layout->array_count; i++) {
         const ften_array *array = &layout->arrays[i];
-        const ften_place *place = &placement->places[i];
+        const ften_device_array *on_device = &placement->arrays[i];
         if (!placement->is_streamed[i] || !array->is_written)
             continue;
-        ften_host_box box = box_of(array, &place->window);
-        FTEN_TRY(
-            ften_download(placement->workspace, &box, place->memory, &placement->progress, error));
-        layout->job->report->bytes_from_device += ften_window_bytes(array, &place->window);
+        ften_host_box box = box_of(array, &on_device->window);
+        FTEN_TRY(ften_download(placement->workspace, &box, on_device->memory, &placement->progress,
+                               error));
+        layout->job->report->bytes_from_device += ften_window_bytes(array, &on_device->window);
     }
     return FTEN_OK;
 }

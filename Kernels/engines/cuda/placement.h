@@ -8,20 +8,20 @@
 #include "engines/cuda/source.h"
 #include "engines/cuda/transfer.h"
 
-typedef struct ften_place {
+typedef struct ften_device_array {
     CUdeviceptr memory;
     ften_window window; /* what the memory holds */
-} ften_place;
+} ften_device_array;
 
 typedef struct ften_placement {
     /* The caller sets these, and zeroes the rest. */
-    ften_layout *layout;
+    ften_cuda_layout *layout;
     const ften_gpu *gpu;
     ften_workspace *workspace;
     ften_device_cache *session_cache;
     ften_progress progress;
 
-    ften_place *places; /* one per array */
+    ften_device_array *arrays; /* one per array */
     bool *is_streamed;
     CUdeviceptr windows; /* of all streamed arrays */
     int64_t shape[3];    /* of a slab */
@@ -29,7 +29,7 @@ typedef struct ften_placement {
 } ften_placement;
 
 /* What one block of threads leaves behind. */
-static inline int64_t ften_block_tally_bytes(const ften_layout *layout)
+static inline int64_t ften_block_tally_bytes(const ften_cuda_layout *layout)
 {
     return (int64_t)sizeof(ften_partial) * FTEN_BLOCK_THREADS * layout->reduction_count;
 }

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 enum {
-    MOST_ROWS = 32768,       /* along y and z, so that one launch covers a slab */
-    FEWEST_SAMPLES = 64,     /* smaller slabs would seem to hang */
-    PLENTY_BYTES = 128 << 20 /* larger slabs gain nothing, and cost more to allocate */
+    MOST_ROWS = 32768,             /* along y and z, so that one launch covers a slab */
+    FEWEST_SAMPLES = 64,           /* smaller slabs would seem to hang */
+    LARGEST_SLAB_BYTES = 128 << 20 /* larger slabs gain nothing, and cost more to allocate */
 };
 
 /* In additions: about a tenth of a second in float64 on a small GPU. */
@@ -29,7 +29,7 @@ ften_window ften_window_of_whole(const ften_array *array)
     return window;
 }
 
-ften_window ften_window_for(const ften_layout *layout, const ften_array *array,
+ften_window ften_window_for(const ften_cuda_layout *layout, const ften_array *array,
                             const ften_extent *slab)
 {
     const ften_extent *extent = &array->column.extent;
@@ -64,7 +64,7 @@ int64_t ften_window_capacity(const ften_array *array, const int64_t shape[3])
     return ften_align_up(ften_window_bytes(array, &window));
 }
 
-int64_t ften_table_pitch(const ften_layout *layout, const int64_t shape[3])
+int64_t ften_table_pitch(const ften_cuda_layout *layout, const int64_t shape[3])
 {
     return layout->table_count ? ften_max(shape[0], ften_max(shape[1], shape[2])) : 0;
 }
@@ -83,7 +83,7 @@ static bool halve(int64_t shape[3])
     return false;
 }
 
-ften_status ften_slab_shape(const ften_layout *layout, const bool *is_streamed, int64_t room,
+ften_status ften_slab_shape(const ften_cuda_layout *layout, const bool *is_streamed, int64_t room,
                             int64_t shape[3], ften_error *error)
 {
     const ften_pass *pass = layout->job->pass;
@@ -101,9 +101,9 @@ ften_status ften_slab_shape(const ften_layout *layout, const bool *is_streamed, 
             bytes_without_halos += samples * ften_array_sample_bytes(&layout->arrays[i]);
         }
         bool is_small = samples <= FEWEST_SAMPLES;
-        bool is_brisk = bytes_without_halos <= PLENTY_BYTES &&
+        bool is_quick = bytes_without_halos <= LARGEST_SLAB_BYTES &&
                         (double)samples * (double)pass->cost <= most_work;
-        if (bytes <= room && (is_brisk || is_small))
+        if (bytes <= room && (is_quick || is_small))
             return FTEN_OK;
         if (is_small || !halve(shape))
             return ften_fail(error, FTEN_NO_MEMORY,
@@ -114,18 +114,18 @@ ften_status ften_slab_shape(const ften_layout *layout, const bool *is_streamed, 
     }
 }
 
-static int64_t count_along(const ften_layout *layout, const int64_t shape[3], int axis)
+static int64_t count_along(const ften_cuda_layout *layout, const int64_t shape[3], int axis)
 {
     return (ften_length(&layout->region, axis) + shape[axis] - 1) / shape[axis];
 }
 
-int64_t ften_slab_count(const ften_layout *layout, const int64_t shape[3])
+int64_t ften_slab_count(const ften_cuda_layout *layout, const int64_t shape[3])
 {
     return count_along(layout, shape, 0) * count_along(layout, shape, 1) *
            count_along(layout, shape, 2);
 }
 
-ften_extent ften_slab(const ften_layout *layout, const int64_t shape[3], int64_t number)
+ften_extent ften_slab(const ften_cuda_layout *layout, const int64_t shape[3], int64_t number)
 {
     ften_extent slab;
     for (int axis = 0; axis < 3; axis++) {

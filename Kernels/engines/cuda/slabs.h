@@ -13,7 +13,7 @@ typedef struct ften_window {
 } ften_window;
 
 ften_window ften_window_of_whole(const ften_array *array);
-ften_window ften_window_for(const ften_layout *layout, const ften_array *array,
+ften_window ften_window_for(const ften_cuda_layout *layout, const ften_array *array,
                             const ften_extent *slab);
 int64_t ften_window_bytes(const ften_array *array, const ften_window *window);
 
@@ -21,16 +21,16 @@ int64_t ften_window_bytes(const ften_array *array, const ften_window *window);
 int64_t ften_window_capacity(const ften_array *array, const int64_t shape[3]);
 
 /* The length of a table's row for slabs of that shape. */
-int64_t ften_table_pitch(const ften_layout *layout, const int64_t shape[3]);
+int64_t ften_table_pitch(const ften_cuda_layout *layout, const int64_t shape[3]);
 
 /* Picks the slabs' lengths along x, y and z. The windows of the arrays flagged in `is_streamed`,
  * with the tables, take at most `room` bytes. A cut length is a power of two, which keeps runs
  * aligned. */
-ften_status ften_slab_shape(const ften_layout *layout, const bool *is_streamed, int64_t room,
+ften_status ften_slab_shape(const ften_cuda_layout *layout, const bool *is_streamed, int64_t room,
                             int64_t shape[3], ften_error *error);
 
-int64_t ften_slab_count(const ften_layout *layout, const int64_t shape[3]);
-ften_extent ften_slab(const ften_layout *layout, const int64_t shape[3], int64_t number);
+int64_t ften_slab_count(const ften_cuda_layout *layout, const int64_t shape[3]);
+ften_extent ften_slab(const ften_cuda_layout *layout, const int64_t shape[3], int64_t number);
 
 /* To the alignment of a device allocation. */
 static inline int64_t ften_align_up(int64_t bytes)

@@ -21,7 +21,7 @@ static const char *const tally_functions[] = {
 
 typedef struct writer {
     ften_text text;
-    const ften_layout *layout;
+    const ften_cuda_layout *layout;
     const ften_pass *pass;
 } writer;
 
@@ -33,7 +33,7 @@ static int at_least_one(int count)
     return count ? count : 1;
 }
 
-int64_t ften_pass_arguments_bytes(const ften_layout *layout)
+int64_t ften_pass_arguments_bytes(const ften_cuda_layout *layout)
 {
     const ften_pass *pass = layout->job->pass;
     size_t bytes = sizeof(ften_pass_arguments) +
@@ -42,7 +42,7 @@ int64_t ften_pass_arguments_bytes(const ften_layout *layout)
     return (int64_t)((bytes + 7) / 8 * 8);
 }
 
-bool ften_pass_arguments_go_by_value(const ften_layout *layout)
+bool ften_pass_arguments_go_by_value(const ften_cuda_layout *layout)
 {
     return ften_pass_arguments_bytes(layout) <= PARAMETER_BYTES;
 }
@@ -134,7 +134,7 @@ static int address_of(const writer *w, int number)
 
 static void write_prelude(writer *w)
 {
-    const ften_layout *layout = w->layout;
+    const ften_cuda_layout *layout = w->layout;
     bool is_single = w->pass->real == FTEN_FLOAT32;
     WRITE("%s\ntypedef %s real;\ntypedef %s ft_index;\n#define FT_MATH(name) name%s\n",
           ften_cuda_common_text, real_of(w), layout->needs_wide_indices ? "ft_int64" : "ft_int32",
@@ -150,7 +150,7 @@ static void write_prelude(writer *w)
 
 static void write_arrays(writer *w)
 {
-    const ften_layout *layout = w->layout;
+    const ften_cuda_layout *layout = w->layout;
     for (int i = 0; i < layout->array_count; i++) {
         const ften_array *array = &layout->arrays[i];
         if (layout->moves_runs) {
@@ -302,7 +302,7 @@ static void write_address(writer *w, const char *name, int number, int array,
 
 static void write_addresses(writer *w)
 {
-    const ften_layout *layout = w->layout;
+    const ften_cuda_layout *layout = w->layout;
     for (int i = 0; i < w->pass->load_count; i++) {
         const ften_load *load = &w->pass->loads[i];
         if (load->kind == FTEN_LOAD_COLUMN && address_of(w, i) == i)
@@ -340,7 +340,7 @@ static void write_short_run(writer *w, int index)
 /* The last run of a row may be short, and goes element by element. */
 static void write_run_moves(writer *w, bool is_written)
 {
-    const ften_layout *layout = w->layout;
+    const ften_cuda_layout *layout = w->layout;
     WRITE("    if (x + %d <= (ft_index)a.last[0]) {\n", layout->copies - 1);
     for (int i = 0; i < layout->array_count; i++)
         if (layout->arrays[i].is_written == is_written)
@@ -354,7 +354,7 @@ static void write_run_moves(writer *w, bool is_written)
 
 static void write_which_samples_count(writer *w)
 {
-    const ften_layout *layout = w->layout;
+    const ften_cuda_layout *layout = w->layout;
     char name = "xyz"[layout->copy_axis];
     for (int copy = 0; copy < layout->copies; copy++) {
         WRITE("    const int counts_%d = (%c_%d == %c + %d)", copy, name, copy, name, copy);
@@ -386,7 +386,7 @@ static void write_results(writer *w)
 
 static void write_kernel(writer *w)
 {
-    const ften_layout *layout = w->layout;
+    const ften_cuda_layout *layout = w->layout;
     WRITE("\nextern \"C\" __global__ void __launch_bounds__(256) ft_pass(%s\nint rounded = 0;\n",
           ften_pass_arguments_go_by_value(layout)
               ? "const ft_arguments a)\n{"
@@ -414,7 +414,7 @@ static void write_kernel(writer *w)
     WRITE("}\n");
 }
 
-ften_status ften_cuda_source(const ften_layout *layout, char **source, ften_error *error)
+ften_status ften_cuda_source(const ften_cuda_layout *layout, char **source, ften_error *error)
 {
     writer w = {.layout = layout, .pass = layout->job->pass};
     write_prelude(&w);

@@ -35,13 +35,13 @@ typedef struct ften_fold_arguments {
     int64_t count;
 } ften_fold_arguments;
 
-int64_t ften_pass_arguments_bytes(const ften_layout *layout);
+int64_t ften_pass_arguments_bytes(const ften_cuda_layout *layout);
 
 /* Otherwise the kernel's parameter is their address in device memory. */
-bool ften_pass_arguments_go_by_value(const ften_layout *layout);
+bool ften_pass_arguments_go_by_value(const ften_cuda_layout *layout);
 
 /* The caller frees `*source`. */
-ften_status ften_cuda_source(const ften_layout *layout, char **source, ften_error *error);
+ften_status ften_cuda_source(const ften_cuda_layout *layout, char **source, ften_error *error);
 
 /* The texts in cuda/device. */
 extern const char ften_cuda_common_text[];

@@ -16,7 +16,7 @@ enum {
 
 typedef struct sweep {
     const ften_job *job;
-    ften_layout layout;
+    ften_cuda_layout layout;
     ften_placement placement;
     ften_module *module;
     int64_t most_blocks;
@@ -76,7 +76,7 @@ static int64_t limit_blocks(sweep *s)
 static ften_status prepare_arguments(sweep *s, ften_error *error)
 {
     const ften_job *job = s->job;
-    ften_layout *layout = &s->layout;
+    ften_cuda_layout *layout = &s->layout;
     int64_t pitch = ften_table_pitch(layout, s->placement.shape);
     int64_t table_bytes = layout->table_count * pitch * (int64_t)ften_dtype_size(job->pass->real);
     s->tables_offset = ften_align_up(ften_pass_arguments_bytes(layout));
@@ -184,7 +184,7 @@ static ften_status run(sweep *s, ften_error *error)
 {
     const ften_run_options *options = s->job->options;
     ften_placement *placement = &s->placement;
-    FTEN_TRY(ften_layout_make(s->job, &s->layout, error));
+    FTEN_TRY(ften_cuda_layout_make(s->job, &s->layout, error));
     FTEN_TRY(compile(s, error));
     FTEN_TRY(ften_workspace_acquire(placement->gpu,
                                     ften_thread_count(options->threads, options->node_rank_count),
@@ -217,6 +217,6 @@ ften_status ften_cuda_sweep(const ften_gpu *gpu, ften_device_cache *session_cach
     ften_workspace_release(s.placement.workspace);
     ften_placement_release(&s.placement);
     ften_module_release(s.module);
-    ften_layout_release(&s.layout);
+    ften_cuda_layout_release(&s.layout);
     return status;
 }
