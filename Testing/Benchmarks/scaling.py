@@ -14,6 +14,7 @@ from contenders import Calculator, make_image
 from jobs import BY_NAME, make_inputs
 from races import check, turn_of, wait_for_kernels
 from reference import Reference, probe_slabs
+from suite import environment_without_mpi
 from timing import interleaved_medians, peak_growth
 from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet
 
@@ -117,10 +118,7 @@ def ranks(_settings):
 
     def largest_growth(count):
         launch = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-np", str(count)]
-        # This process has started MPI itself, and its settings would mislead the new one.
-        clean = {
-            k: v for k, v in os.environ.items() if not k.startswith(("OMPI_", "PMIX_", "ORTE_"))
-        }
+        clean = environment_without_mpi()
         printed = subprocess.check_output([*launch, "pvbatch", "--symmetric", script], env=clean)
         return max(map(int, printed.split()))
 
