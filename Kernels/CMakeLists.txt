@@ -17,7 +17,6 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(OpenMP COMPONENTS C)
 
 # How every C file of the library and of its tests is compiled. Contraction is off so that all
 # engines round alike.
@@ -29,12 +28,7 @@ target_compile_options(
   ften_settings INTERFACE -std=c11 -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                           $<$<BOOL:${FIELDTENSOR_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(ften_settings INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
-if(OpenMP_C_FOUND)
-  target_link_libraries(ften_settings INTERFACE OpenMP::OpenMP_C)
-else()
-  message(STATUS "FieldTensor: no OpenMP, so kernels run on one thread")
-  target_compile_options(ften_settings INTERFACE -Wno-unknown-pragmas)
-endif()
+target_compile_options(ften_settings INTERFACE -Wno-unknown-pragmas)
 
 add_library(fieldtensor SHARED)
 add_library(FieldTensor::fieldtensor ALIAS fieldtensor)
@@ -42,7 +36,7 @@ target_include_directories(
   fieldtensor INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(fieldtensor PRIVATE "$<BUILD_INTERFACE:ften_settings>")
-# Never unloaded: a background build or an OpenMP worker may still be inside it.
+# Never unloaded: a background build or a worker of the pool may still be inside it.
 target_link_options(fieldtensor PRIVATE LINKER:-z,nodelete)
 set_target_properties(fieldtensor PROPERTIES VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -277,14 +277,27 @@ int ften_walk_part_count(const ften_walk *walk)
     return parts;
 }
 
-static void run_part(const ften_walk *walk, ften_part_worker *worker, void *context, int part,
-                     int parts)
+/* Some parts from each thread's share. */
+typedef struct round_of_parts {
+    const ften_walk *walk;
+    ften_part_worker *worker;
+    void *context;
+    int parts, share, first, end;
+} round_of_parts;
+
+static void run_share(void *context, int64_t share, int thread)
 {
-    int64_t blocks = ften_shape_size(&walk->blocks);
-    int64_t first = blocks / parts * part + smaller(part, blocks % parts);
-    int64_t at[FTEN_MAX_RANK] = {0};
-    (void)ften_shape_coordinates(&walk->blocks, first, at, NULL);
-    worker(context, part, at, blocks / parts + (part < blocks % parts));
+    (void)thread;
+    const round_of_parts *round = context;
+    int parts = round->parts;
+    int start = (int)share * round->share;
+    int64_t blocks = ften_shape_size(&round->walk->blocks);
+    for (int part = start + round->first; part < smaller(start + round->end, parts); part++) {
+        int64_t first = blocks / parts * part + smaller(part, blocks % parts);
+        int64_t at[FTEN_MAX_RANK] = {0};
+        (void)ften_shape_coordinates(&round->walk->blocks, first, at, NULL);
+        round->worker(round->context, part, at, blocks / parts + (part < blocks % parts));
+    }
 }
 
 ften_status ften_walk_run(const ften_walk *walk, ften_part_worker *worker, void *context,
@@ -299,20 +312,18 @@ ften_status ften_walk_run(const ften_walk *walk, ften_part_worker *worker, void 
     while (options->progress && round > 1 &&
            value_count(walk) / parts * round > VALUES_BETWEEN_REPORTS)
         round /= 2;
+    int used = 1;
     for (int done = 0; done < share; done += round) {
         int end = (int)smaller(done + round, share);
-#pragma omp parallel for num_threads(threads) schedule(static) if (threads > 1)
-        for (int thread = 0; thread < threads; thread++)
-            for (int part = thread * share + done; part < smaller(thread * share + end, parts);
-                 part++)
-                run_part(walk, worker, context, part, parts);
+        round_of_parts some = {walk, worker, context, parts, share, done, end};
+        used = ften_parallel_for(threads, threads, run_share, &some);
         if (options->progress && !options->progress(options->context, (double)end / share))
             return ften_fail(error, FTEN_ABORTED, "aborted");
     }
     report->device = (ften_device){FTEN_CPU, 0};
     report->engine = FTEN_ENGINE_COMPILED;
     report->instruction_set = walk->loops->instruction_set;
-    report->threads = threads > report->threads ? threads : report->threads;
+    report->threads = used > report->threads ? used : report->threads;
     report->passes++;
     return FTEN_OK;
 }

@@ -1,6 +1,6 @@
 # Run while a wheel is staged: copies the libraries that `built_module` needs into the package.
 # Each gets a name of its own, so that the loader never confuses it with the plugin's
-# libfieldtensor or with PyTorch's libgomp, whichever is loaded first.
+# libfieldtensor or with another package's SLEEF, whichever is loaded first.
 file(
   GET_RUNTIME_DEPENDENCIES
   MODULES "${built_module}"

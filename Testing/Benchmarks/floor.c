@@ -1,4 +1,6 @@
 /* The least that a job can cost: read its inputs once, and write its fresh outputs once. */
+#include "support/threads.h"
+
 #include <stdint.h>
 
 enum {
@@ -37,15 +39,27 @@ WIDEST_VECTORS static uint64_t pass_over(const stream *inputs, int input_count,
     return all;
 }
 
+typedef struct job {
+    const stream *inputs, *outputs;
+    int input_count, output_count, parts;
+    int64_t lines;
+    _Atomic uint64_t mixed;
+} job;
+
+static void run_part(void *context, int64_t part, int thread)
+{
+    (void)thread;
+    job *self = context;
+    self->mixed ^=
+        pass_over(self->inputs, self->input_count, self->outputs, self->output_count,
+                  self->lines * part / self->parts, self->lines * (part + 1) / self->parts);
+}
+
 /* `bytes` is the size of one component. The result keeps the reads from being dropped. */
 uint64_t stream_through(const stream *inputs, int input_count, const stream *outputs,
                         int output_count, int64_t bytes, int threads)
 {
-    int64_t lines = bytes / LINE_BYTES;
-    uint64_t all = 0;
-#pragma omp parallel for num_threads(threads) reduction(^ : all)
-    for (int part = 0; part < threads; part++)
-        all ^= pass_over(inputs, input_count, outputs, output_count, lines * part / threads,
-                         lines * (part + 1) / threads);
-    return all;
+    job whole = {inputs, outputs, input_count, output_count, threads, bytes / LINE_BYTES, 0};
+    ften_parallel_for(threads, threads, run_part, &whole);
+    return whole.mixed;
 }

@@ -1,9 +1,9 @@
 #include "engines/cache/background.h"
 
 #include "support/error.h"
+#include "support/threads.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,21 +65,6 @@ static void *build_all(void *unused)
     return unused;
 }
 
-/* With all signals blocked, so that the host's handlers run on the host's threads. */
-static bool start_builder(void)
-{
-    sigset_t all;
-    sigset_t callers;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &callers);
-    pthread_t thread;
-    bool started = pthread_create(&thread, NULL, build_all, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    if (started)
-        pthread_detach(thread);
-    return started;
-}
-
 static ften_status enqueue(ften_cache_entry *entry, ften_error *error)
 {
     build *place = NULL;
@@ -94,7 +79,7 @@ static ften_status enqueue(ften_cache_entry *entry, ften_error *error)
         entry->key = NULL;
     }
     if (!has_builder)
-        has_builder = start_builder();
+        has_builder = ften_start_thread(build_all);
     return ften_fail(error, FTEN_SYSTEM_FAILED, "%s",
                      !has_builder ? "no thread could be started to build it"
                      : place      ? "it is being built for the next run"

@@ -5,7 +5,6 @@
 #include "engines/cpu/reader.h"
 #include "engines/cpu/row_memory.h"
 #include "engines/cpu/writer.h"
-#include "support/arithmetic.h"
 #include "support/error.h"
 #include "support/threads.h"
 
@@ -132,7 +131,7 @@ static int64_t claim_tiles(sweep *shared, int64_t *first)
     }
 }
 
-static bool init_worker(worker *self, ften_arena *arena)
+static bool init_worker(worker *self, int thread, ften_arena *arena)
 {
     const sweep *shared = self->shared;
     if (!ften_reader_init(&self->reader, &shared->tiling, arena) ||
@@ -145,18 +144,19 @@ static bool init_worker(worker *self, ften_arena *arena)
                                .streams = self->lookahead.streams,
                                .streams_end = self->lookahead.streams + self->lookahead.count,
                                .gather = gather};
-    self->reports_progress =
-        shared->tiling.job.options->progress && (shared->threads == 1 || ften_thread_index() == 0);
+    self->reports_progress = shared->tiling.job.options->progress && thread == 0;
     return shared->kernel ||
            ften_interpreter_init(&self->interpreter, &shared->bytecode, shared->uniforms, arena);
 }
 
-static void work(sweep *shared)
+static void work(void *context, int64_t index, int thread)
 {
-    fenv_t callers = ften_enter_standard_arithmetic();
+    sweep *shared = context;
+    if (index > 0 && shared->next_tile == shared->tiling.tile_count)
+        return;
     ften_arena arena = {0};
     worker self = {.shared = shared};
-    if (!init_worker(&self, &arena))
+    if (!init_worker(&self, thread, &arena))
         shared->status = FTEN_NO_MEMORY;
     int64_t first;
     int64_t count;
@@ -166,7 +166,6 @@ static void work(sweep *shared)
     if (shared->status == FTEN_OK && ften_reader_rounded_integers(&self.reader))
         shared->rounded_integers = true;
     ften_arena_release(&arena);
-    fesetenv(&callers);
 }
 
 static bool prepare(sweep *shared, const ften_job *job, ften_arena *arena)
@@ -209,14 +208,10 @@ ften_status ften_sweep(const ften_job *job, ften_kernel *kernel, ften_error *err
 {
     ften_arena arena = {0};
     sweep shared = {.kernel = kernel};
-    if (!prepare(&shared, job, &arena)) {
+    if (prepare(&shared, job, &arena))
+        shared.threads = ften_parallel_for(shared.threads, shared.threads, work, &shared);
+    else
         shared.status = FTEN_NO_MEMORY;
-    } else if (shared.threads == 1) {
-        work(&shared);
-    } else {
-#pragma omp parallel num_threads(shared.threads)
-        work(&shared);
-    }
     ften_status status = shared.status;
     if (status == FTEN_OK)
         conclude(&shared, job);

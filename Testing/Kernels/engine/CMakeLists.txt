@@ -17,7 +17,7 @@ foreach(set SSE2 AVX2)
   endforeach()
 endforeach()
 
-foreach(name huge kernel_cache no_memory planner process)
+foreach(name huge kernel_cache no_memory planner process threads)
   ften_add_cmocka_test(engine_${name} ${name}.c)
   if(CMOCKA_LIBRARY)
     target_link_libraries(test_engine_${name} PRIVATE ften_trial ften_internal)

@@ -108,7 +108,7 @@ TEST(threads_run_their_own_programs_and_a_shared_one)
     trial_end(&shared);
 }
 
-TEST(a_forked_child_works_on_one_thread)
+TEST(a_forked_child_has_threads_of_its_own)
 {
     assert_true(run_variation(1, FTEN_ENGINE_INTERPRETER, 2));
     pid_t child = fork();
@@ -118,7 +118,7 @@ TEST(a_forked_child_works_on_one_thread)
         bool is_right = trial_compile(&tried, data, "a + b * 5") == FTEN_OK &&
                         trial_run(&tried, &(ften_run_options){.threads = 2}) == FTEN_OK &&
                         trial_gave_sum(&tried, 5);
-        _exit(!is_right || !run_variation(2, FTEN_ENGINE_COMPILED, 1));
+        _exit(!is_right || !run_variation(2, FTEN_ENGINE_COMPILED, 2));
     }
     int outcome = -1;
     waitpid(child, &outcome, 0);
@@ -184,7 +184,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thousand_programs_leave_nothing_behind),
         cmocka_unit_test(threads_run_their_own_programs_and_a_shared_one),
-        cmocka_unit_test(a_forked_child_works_on_one_thread),
+        cmocka_unit_test(a_forked_child_has_threads_of_its_own),
         cmocka_unit_test(progress_rises_on_the_calling_thread_and_can_abort),
         cmocka_unit_test(the_callers_rounding_mode_is_neither_used_nor_lost)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
