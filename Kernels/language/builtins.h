@@ -6,13 +6,18 @@
 
 struct ften_call;
 
-/* Which samples of its first argument a function reads. */
+/* What a function reads beside its arguments at this sample. The samples are its first argument's.
+ */
 typedef enum ften_reading {
     FTEN_READS_HERE,
     FTEN_READS_NEIGHBOURS,
     FTEN_READS_AT_OFFSET,
     FTEN_READS_AT_INDEX,
-    FTEN_READS_ALL
+    FTEN_READS_IN_BOX, /* whose radius in samples, one or three, is the second argument */
+    FTEN_READS_ANYWHERE,
+    FTEN_READS_ALL, /* a reduction: each rank reads its own samples */
+    FTEN_READS_TIME,
+    FTEN_READS_OTHER_STEPS
 } ften_reading;
 
 typedef struct ften_builtin {

@@ -66,7 +66,7 @@ static _Noreturn void refuse_arguments(ften_lowering *l, const ften_function *fu
 static const ften_typed *inline_body(ften_lowering *l, const ften_statement *statement,
                                      const ften_call *call)
 {
-    ften_frame frame = {statement, call->arguments};
+    ften_frame frame = {statement, call->arguments, call};
     if (statement->local_count > statement->parameter_count) {
         const ften_typed **locals =
             FTEN_MAKE(&l->source, const ften_typed *, statement->local_count);
@@ -79,8 +79,9 @@ static const ften_typed *inline_body(ften_lowering *l, const ften_statement *sta
     return ften_evaluate(l, &frame, statement->body);
 }
 
-const ften_typed *ften_apply(ften_lowering *l, const ften_function *function, const ften_call *call)
+const ften_typed *ften_apply(ften_lowering *l, const ften_call *call)
 {
+    const ften_function *function = call->function;
     if (l->prelude_depth++ == 0)
         l->entry = call;
     const ften_overload *overload = function->overloads;
@@ -120,8 +121,17 @@ const ften_typed *ften_evaluate_call(ften_lowering *l, const ften_frame *frame,
         ften_refuse(&l->source, l->place, "%s takes %d argument%s, not %d",
                     ften_shown(&l->source, name), own->parameter_count,
                     own->parameter_count == 1 ? "" : "s", syntax->child_count);
-    ften_call call = {name, ften_evaluate_children(l, frame, syntax), syntax->child_count};
+    if (own && syntax->options)
+        ften_refuse(&l->source, syntax->options->place, "%s takes no options",
+                    ften_shown(&l->source, name));
     if (!own && !l->entry)
+        ften_check_equals_signs(l, frame, function, syntax);
+    ften_call call = {name, ften_evaluate_children(l, frame, syntax), syntax->child_count, function,
+                      NULL};
+    if (own)
+        return inline_body(l, own, &call);
+    call.options = ften_evaluate_options(l, frame, function, syntax);
+    if (!l->entry)
         ften_warn_of_call(l, &call);
-    return own ? inline_body(l, own, &call) : ften_apply(l, function, &call);
+    return ften_apply(l, &call);
 }

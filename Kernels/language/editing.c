@@ -4,7 +4,23 @@
 #include "language/characters.h"
 #include "language/lexer.h"
 
-static ften_span_kind kind_of(const char *text, ften_token token)
+/* For a name and colon after a comma, which begin a slice if a square bracket closes them. */
+static bool is_in_call(const char *text, ften_token token)
+{
+    enum {
+        MOST_TOKENS_AHEAD = 100
+    };
+    for (int i = 0, depth = 0; i < MOST_TOKENS_AHEAD && token.kind != FTEN_TOKEN_END; i++) {
+        token = ften_next_token(text, token.place.end);
+        depth += token.kind == FTEN_TOKEN_OPEN_ROUND || token.kind == FTEN_TOKEN_OPEN_SQUARE;
+        depth -= token.kind == FTEN_TOKEN_CLOSE_ROUND || token.kind == FTEN_TOKEN_CLOSE_SQUARE;
+        if (depth < 0)
+            break;
+    }
+    return token.kind != FTEN_TOKEN_CLOSE_SQUARE;
+}
+
+static ften_span_kind kind_of(const char *text, bool follows_comma, ften_token token)
 {
     switch (token.kind) {
     case FTEN_TOKEN_COMMENT:
@@ -19,6 +35,8 @@ static ften_span_kind kind_of(const char *text, ften_token token)
         return FTEN_SPAN_INVALID;
     case FTEN_TOKEN_NAME:
         token = ften_next_token(text, token.place.end);
+        if (follows_comma && token.kind == FTEN_TOKEN_COLON && is_in_call(text, token))
+            return FTEN_SPAN_KEYWORD;
         return token.kind == FTEN_TOKEN_OPEN_ROUND && !token.follows_line_break ? FTEN_SPAN_FUNCTION
                                                                                 : FTEN_SPAN_NAME;
     default:
@@ -33,8 +51,9 @@ bool ften_text_next_span(const char *text, ften_span *span)
     ften_token token = ften_next_token(text, span->start + span->length);
     if (token.kind == FTEN_TOKEN_END)
         return false;
-    *span =
-        (ften_span){token.place.start, token.place.end - token.place.start, kind_of(text, token)};
+    bool follows_comma = span->length == 1 && text[span->start] == ',';
+    *span = (ften_span){token.place.start, token.place.end - token.place.start,
+                        kind_of(text, follows_comma, token)};
     return true;
 }
 

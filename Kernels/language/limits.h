@@ -6,6 +6,7 @@ enum {
     FTEN_MAX_TEXT_BYTES = 1000000,
     FTEN_MAX_NAME_BYTES = 1000,
     FTEN_MAX_PARAMETERS = 100,
+    FTEN_MAX_OPTIONS = 8, /* that the prelude declares for one function */
     FTEN_MAX_COMPONENTS = 65536,
     /* These two bound the recursion, so that a compile fits a 512 KiB stack. */
     FTEN_MAX_NESTING = 200,

@@ -36,7 +36,7 @@ static void run_statement(program *p, const ften_statement *statement)
         ften_bind(&l->source, &l->functions, statement->name, statement->number, (void *)statement);
         return;
     }
-    const ften_frame frame = {statement, NULL};
+    const ften_frame frame = {.statement = statement};
     const ften_typed *value = ften_evaluate(l, &frame, statement->body);
     const char *name = statement->name ? statement->name : p->result_name;
     ften_warn_of_statement(l, statement);

@@ -19,6 +19,7 @@ typedef enum ften_pitfall {
     FTEN_PITFALL_CHAIN,
     FTEN_PITFALL_ORDER,
     FTEN_PITFALL_NAMES,
+    FTEN_PITFALL_OPTION,
     FTEN_PITFALL_COUNT
 } ften_pitfall;
 

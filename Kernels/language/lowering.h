@@ -3,20 +3,24 @@
 #define FTEN_LANGUAGE_LOWERING_H
 
 #include "language/lower.h"
+#include "language/options.h"
 #include "language/prelude.h"
 #include "language/values.h"
-
-/* The statement whose expression is being evaluated. */
-typedef struct ften_frame {
-    const ften_statement *statement;
-    const ften_typed *const *locals;
-} ften_frame;
 
 typedef struct ften_call {
     const char *name;
     const ften_typed *const *arguments;
     int count;
+    const ften_function *function;    /* null for one of the program's own */
+    const ften_typed *const *options; /* read them with ften_option */
 } ften_call;
+
+/* The statement whose expression is being evaluated. */
+typedef struct ften_frame {
+    const ften_statement *statement;
+    const ften_typed *const *locals;
+    const ften_call *call; /* null outside a function */
+} ften_frame;
 
 struct ften_lowering {
     ften_source source;
@@ -62,6 +66,13 @@ _Noreturn void ften_refuse_shapes(ften_lowering *l, const ften_typed *const *ope
 void ften_index_fields(ften_lowering *l);
 const ften_typed *ften_evaluate_name(ften_lowering *l, const ften_frame *frame, const char *name);
 
+/* The two places where a name is looked for, in order. Each gives null for an unknown one. */
+const ften_typed *ften_own_or_array(ften_lowering *l, const ften_frame *frame, const char *name);
+const ften_typed *ften_built_in_value(ften_lowering *l, const char *name);
+
+/* For a name in the program. */
+bool ften_is_quoted(const ften_lowering *l, const ften_syntax *name);
+
 /* Whether the name is that of an array, of a component of one, or of a coordinate. */
 bool ften_is_input(ften_lowering *l, const char *name);
 
@@ -72,8 +83,7 @@ _Noreturn void ften_refuse_unknown_function(ften_lowering *l, const ften_frame *
 
 const ften_typed *ften_evaluate_call(ften_lowering *l, const ften_frame *frame,
                                      const ften_syntax *syntax);
-const ften_typed *ften_apply(ften_lowering *l, const ften_function *function,
-                             const ften_call *call);
+const ften_typed *ften_apply(ften_lowering *l, const ften_call *call);
 
 /* indexing.c */
 
@@ -81,6 +91,9 @@ const ften_typed *ften_evaluate_index(ften_lowering *l, const ften_frame *frame,
                                       const ften_syntax *syntax);
 
 /* pitfalls.c */
+
+/* Each kind is told once, however often a function is inlined. */
+void ften_warn(ften_lowering *l, ften_pitfall pitfall, ften_place place, const char *cause);
 
 /* Each takes a part of the program, not of the prelude, that has been evaluated. */
 void ften_warn_of_statement(ften_lowering *l, const ften_statement *statement);

@@ -141,14 +141,14 @@ static const ften_typed *value_or_component(ften_lowering *l, const ften_frame *
     return value;
 }
 
-static const ften_typed *built_in_value(ften_lowering *l, const char *name)
+const ften_typed *ften_built_in_value(ften_lowering *l, const char *name)
 {
     const ften_function *function = ften_find_function(&l->prelude->values, name, l->entry);
-    ften_call call = {name, NULL, 0};
-    return function ? ften_apply(l, function, &call) : NULL;
+    ften_call call = {.name = name, .function = function};
+    return function ? ften_apply(l, &call) : NULL;
 }
 
-static const ften_typed *find_value(ften_lowering *l, const ften_frame *frame, const char *name)
+const ften_typed *ften_own_or_array(ften_lowering *l, const ften_frame *frame, const char *name)
 {
     const ften_typed *value = value_or_component(l, frame, name, FTEN_FIELD_SAMPLED);
     return value ? value : value_or_component(l, frame, name, FTEN_FIELD_UNIFORM);
@@ -216,7 +216,7 @@ void ften_refuse_unknown_function(ften_lowering *l, const ften_frame *frame, con
 {
     const char *mend = common_mend(l, frame, name, true);
     if (!unquoted_array(l, name) &&
-        (find_value(l, frame, name) || ften_find_function(&l->prelude->values, name, false)))
+        (ften_own_or_array(l, frame, name) || ften_find_function(&l->prelude->values, name, false)))
         mend = "write * to multiply by the value of that name, or [ ] for a component";
     ften_refuse(&l->source, l->place, "there is no function %s%s%s", ften_shown(&l->source, name),
                 mend ? "; " : "", mend ? mend : "");
@@ -277,14 +277,20 @@ static _Noreturn void refuse_unknown_name(ften_lowering *l, const ften_frame *fr
 
 const ften_typed *ften_evaluate_name(ften_lowering *l, const ften_frame *frame, const char *name)
 {
-    const ften_typed *value = l->entry ? NULL : find_value(l, frame, name);
+    const ften_typed *value =
+        l->entry ? ften_option(frame->call, name) : ften_own_or_array(l, frame, name);
     if (!value)
-        value = built_in_value(l, name);
+        value = ften_built_in_value(l, name);
     if (!value)
         refuse_unknown_name(l, frame, name);
     if (!l->entry && frame->statement->name && !strcmp(frame->statement->name, name))
         l->reads_own_name = true;
     return value;
+}
+
+bool ften_is_quoted(const ften_lowering *l, const ften_syntax *name)
+{
+    return ften_next_token(l->source.text, name->place.start).kind == FTEN_TOKEN_QUOTED_NAME;
 }
 
 bool ften_is_input(ften_lowering *l, const char *name)

@@ -163,20 +163,51 @@ static void close_bracket(parser *p, ften_place opening, ften_token_kind closing
 static ften_syntax *parse_expression(parser *p);
 static ften_syntax *parse_chain(parser *p, int least_level);
 
-/* list = opening [expression {"," expression}] closing */
-static void parse_list(parser *p, ften_syntax *parent, ften_token_kind closing,
-                       const char *expected)
+/* parts = "{" expression {"," expression} "}" */
+static void parse_parts(parser *p, ften_syntax *stack)
 {
     ften_place opening = open_bracket(p);
     ften_syntax *last = NULL;
-    if (p->token.kind != closing || parent->kind == FTEN_SYNTAX_STACK)
-        do
-            last = adopt(parent, last, parse_expression(p));
-        while (accept(p, FTEN_TOKEN_COMMA));
-    close_bracket(p, opening, closing, expected);
+    do
+        last = adopt(stack, last, parse_expression(p));
+    while (accept(p, FTEN_TOKEN_COMMA));
+    close_bracket(p, opening, FTEN_TOKEN_CLOSE_CURLY, "\",\" or \"}\"");
 }
 
-/* reference = name ["(" arguments ")"] */
+/* option = name ":" expression */
+static ften_syntax *parse_option(parser *p)
+{
+    ften_syntax *option = new_syntax(p, FTEN_SYNTAX_OPTION);
+    option->name = parse_name(p);
+    advance(p);
+    adopt(option, NULL, parse_expression(p));
+    return option;
+}
+
+/* arguments = "(" [expression {"," expression}] {"," option} ")" */
+static void parse_arguments(parser *p, ften_syntax *call)
+{
+    ften_place opening = open_bracket(p);
+    ften_syntax *last = NULL;
+    ften_syntax **next_option = &call->options;
+    for (bool more = p->token.kind != FTEN_TOKEN_CLOSE_ROUND; more;
+         more = accept(p, FTEN_TOKEN_COMMA)) {
+        if (is_name(p->token.kind) && p->following.kind == FTEN_TOKEN_COLON) {
+            *next_option = parse_option(p);
+            next_option = &(*next_option)->next;
+            continue;
+        }
+        ften_place start = p->token.place;
+        last = adopt(call, last, parse_expression(p));
+        if (call->options)
+            ften_refuse(p->source, start,
+                        "only options can follow an option; move this before them, or write "
+                        "name: value");
+    }
+    close_bracket(p, opening, FTEN_TOKEN_CLOSE_ROUND, "\",\" or \")\"");
+}
+
+/* reference = name [arguments] */
 static ften_syntax *parse_reference(parser *p)
 {
     if (p->token.follows_line_break && p->following.kind == FTEN_TOKEN_ASSIGN && !p->open_brackets)
@@ -186,7 +217,7 @@ static ften_syntax *parse_reference(parser *p)
     syntax->name = parse_name(p);
     if (continues_with(p, FTEN_TOKEN_OPEN_ROUND)) {
         syntax->kind = FTEN_SYNTAX_CALL;
-        parse_list(p, syntax, FTEN_TOKEN_CLOSE_ROUND, "\",\" or \")\"");
+        parse_arguments(p, syntax);
         return syntax;
     }
     for (int slot = p->local_count - 1; slot >= 0; slot--)
@@ -198,7 +229,7 @@ static ften_syntax *parse_reference(parser *p)
     return syntax;
 }
 
-/* primary = number | reference | "(" expression ")" | "{" parts "}" */
+/* primary = number | reference | "(" expression ")" | parts */
 static ften_syntax *parse_primary(parser *p)
 {
     if (is_name(p->token.kind))
@@ -209,7 +240,7 @@ static ften_syntax *parse_primary(parser *p)
         syntax->number = parse_number(p);
     } else if (p->token.kind == FTEN_TOKEN_OPEN_CURLY) {
         syntax = new_syntax(p, FTEN_SYNTAX_STACK);
-        parse_list(p, syntax, FTEN_TOKEN_CLOSE_CURLY, "\",\" or \"}\"");
+        parse_parts(p, syntax);
         syntax->place.end = p->previous.place.end;
     } else if (p->token.kind == FTEN_TOKEN_OPEN_ROUND) {
         ften_place opening = open_bracket(p);
@@ -361,7 +392,21 @@ static void parse_parameter(parser *p, ften_statement *function)
     add_local(p, parameter);
 }
 
-/* parameters = "(" [parameter {"," parameter}] ")" */
+/* declared options = name ":" type ["|" word] ["!"] {"," the same} */
+static void parse_declared_options(parser *p, ften_statement *function)
+{
+    function->options = FTEN_MAKE(p->source, ften_declared_option, FTEN_MAX_OPTIONS);
+    do {
+        ften_declared_option *option = &function->options[function->option_count++];
+        option->name = parse_name(p);
+        expect(p, FTEN_TOKEN_COLON, "\":\"");
+        option->type = parse_name(p);
+        option->word = accept(p, FTEN_TOKEN_OR) ? parse_name(p) : NULL;
+        option->is_required = accept(p, FTEN_TOKEN_NOT);
+    } while (function->option_count < FTEN_MAX_OPTIONS && accept(p, FTEN_TOKEN_COMMA));
+}
+
+/* parameters = "(" [parameter {"," parameter}] ")"; the prelude may add ";" declared options */
 static void parse_parameters(parser *p, ften_statement *function)
 {
     expect(p, FTEN_TOKEN_OPEN_ROUND, "\"(\", as in def f(x) = 2 * x");
@@ -369,6 +414,8 @@ static void parse_parameters(parser *p, ften_statement *function)
         do
             parse_parameter(p, function);
         while (accept(p, FTEN_TOKEN_COMMA));
+    if (p->is_prelude && accept(p, FTEN_TOKEN_SEMICOLON))
+        parse_declared_options(p, function);
     expect(p, FTEN_TOKEN_CLOSE_ROUND, "\",\" or \")\"");
     function->parameter_count = p->local_count;
 }

@@ -13,6 +13,7 @@ typedef enum ften_syntax_kind {
     FTEN_SYNTAX_CHAIN,  /* operands, combined from left to right: a long sum is not a deep tree */
     FTEN_SYNTAX_CHOICE, /* condition, chosen, otherwise */
     FTEN_SYNTAX_CALL,   /* arguments */
+    FTEN_SYNTAX_OPTION, /* the value */
     FTEN_SYNTAX_STACK,  /* parts */
     FTEN_SYNTAX_INDEX,  /* the value, then its subscripts */
     FTEN_SYNTAX_SLICE,  /* start and stop */
@@ -23,6 +24,7 @@ typedef struct ften_syntax {
     ften_syntax_kind kind;
     int child_count;
     struct ften_syntax *children;
+    struct ften_syntax *options; /* of a call */
     struct ften_syntax *next;
     ften_place place;
     /* The operator before a later operand of a chain, or before the operand of a unary. */
@@ -30,7 +32,7 @@ typedef struct ften_syntax {
     uint32_t joiner_start;
     union {
         double number;
-        const char *name; /* of a name or call */
+        const char *name; /* of a name, call or option */
         int slot;         /* of a local: parameters count first */
     };
 } ften_syntax;
@@ -40,6 +42,13 @@ typedef struct ften_local {
     const char *type;         /* of a parameter in the prelude; null for any */
     const ften_syntax *value; /* null for a parameter */
 } ften_local;
+
+typedef struct ften_declared_option {
+    const char *name;
+    const char *type;
+    const char *word; /* null, or a built-in name that no array can hide here */
+    bool is_required;
+} ften_declared_option;
 
 typedef enum ften_statement_kind {
     FTEN_STATEMENT_OUTPUT,
@@ -58,6 +67,8 @@ typedef struct ften_statement {
     int parameter_count;
     int local_count; /* parameters included */
     bool is_variadic;
+    ften_declared_option *options; /* only in the prelude */
+    int option_count;
     const struct ften_statement *next;
 } ften_statement;
 

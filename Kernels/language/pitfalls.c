@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-/* Each kind is told once, however often a function is inlined. */
-static void warn(ften_lowering *l, ften_pitfall pitfall, ften_place place, const char *cause)
+void ften_warn(ften_lowering *l, ften_pitfall pitfall, ften_place place, const char *cause)
 {
     if (l->has_warned[pitfall])
         return;
@@ -24,16 +23,17 @@ void ften_warn_of_statement(ften_lowering *l, const ften_statement *statement)
     const ften_syntax *first = statement->body->children;
     if (statement->kind == FTEN_STATEMENT_OUTPUT && statement->number == 0 && !statement->next &&
         !l->reads_own_name && ften_is_input(l, statement->name))
-        warn(l, FTEN_PITFALL_EQUALS, statement->place,
-             ften_format(&l->source, "this assigns to %s; write == to compare",
-                         ften_shown(&l->source, statement->name)));
+        ften_warn(l, FTEN_PITFALL_EQUALS, statement->place,
+                  ften_format(&l->source, "this assigns to %s; write == to compare",
+                              ften_shown(&l->source, statement->name)));
     /* As the whole program it is one of the Calculator's formulas. */
     if (statement->kind == FTEN_STATEMENT_RESULT && statement->number > 0 &&
         statement->body->kind == FTEN_SYNTAX_CHAIN && first->kind == FTEN_SYNTAX_INDEX &&
         first->next->joiner == FTEN_TOKEN_ASSIGN)
-        warn(l, FTEN_PITFALL_EQUALS, first->place,
-             "this compares, because a component cannot be assigned; build the whole value, as in "
-             "V = {0, V[1:]}, or write ==");
+        ften_warn(
+            l, FTEN_PITFALL_EQUALS, first->place,
+            "this compares, because a component cannot be assigned; build the whole value, as in "
+            "V = {0, V[1:]}, or write ==");
 }
 
 static bool orders(ften_token_kind joiner)
@@ -45,8 +45,8 @@ void ften_warn_of_operand(ften_lowering *l, const ften_syntax *operand, const ft
 {
     if (orders(operand->joiner) && operand->next && orders(operand->next->joiner) &&
         !is_constant(l, value))
-        warn(l, FTEN_PITFALL_CHAIN, operand->place,
-             "a < x < b compares the 0 or 1 of a < x with b; write a < x & x < b for a range");
+        ften_warn(l, FTEN_PITFALL_CHAIN, operand->place,
+                  "a < x < b compares the 0 or 1 of a < x with b; write a < x & x < b for a range");
 }
 
 void ften_warn_of_call(ften_lowering *l, const ften_call *call)
@@ -55,10 +55,11 @@ void ften_warn_of_call(ften_lowering *l, const ften_call *call)
     if (call->count == 3 && (is_clamp || !strcmp(call->name, "inrange")) &&
         !is_constant(l, call->arguments[0]) && is_constant(l, call->arguments[1]) &&
         is_constant(l, call->arguments[2]))
-        warn(l, FTEN_PITFALL_ORDER, l->place,
-             is_clamp
-                 ? "the value goes in the middle: write clamp(low, x, high), or clip(x, low, high)"
-                 : "the value goes in the middle: write inrange(low, x, high)");
+        ften_warn(
+            l, FTEN_PITFALL_ORDER, l->place,
+            is_clamp
+                ? "the value goes in the middle: write clamp(low, x, high), or clip(x, low, high)"
+                : "the value goes in the middle: write inrange(low, x, high)");
 }
 
 static int axis_of(char letter)
@@ -91,10 +92,10 @@ void ften_warn_of_matrix(ften_lowering *l, const ften_typed *value)
         is_in_order &= slot == i;
     }
     if (!is_in_order)
-        warn(l, FTEN_PITFALL_NAMES, l->place,
-             ften_format(
-                 &l->source,
-                 "six components are read as XX YY ZZ XY YZ XZ, but these are named in "
-                 "another order; write symmetric({S[%d], S[%d], S[%d], S[%d], S[%d], S[%d]})",
-                 places[0], places[1], places[2], places[3], places[4], places[5]));
+        ften_warn(l, FTEN_PITFALL_NAMES, l->place,
+                  ften_format(
+                      &l->source,
+                      "six components are read as XX YY ZZ XY YZ XZ, but these are named in "
+                      "another order; write symmetric({S[%d], S[%d], S[%d], S[%d], S[%d], S[%d]})",
+                      places[0], places[1], places[2], places[3], places[4], places[5]));
 }

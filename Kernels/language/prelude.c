@@ -44,34 +44,47 @@ static const char *read_comments(loader *l, const ften_statement *statement)
     return summary;
 }
 
+static ften_scope *scope_for(const loader *l, bool is_value)
+{
+    return is_value ? &l->prelude->values : &l->prelude->functions;
+}
+
 static int larger(int a, int b)
 {
     return a > b ? a : b;
 }
 
-/* Also checks that every function is defined before its use, which rules out recursion. */
-static int reach_of(loader *l, const ften_syntax *syntax, const int *local_reaches)
+/* Adds what `syntax` reads to `*readings`. Also checks that every function is defined before its
+ * use, which rules out recursion. */
+static int reach_of(loader *l, const ften_syntax *syntax, const int *local_reaches,
+                    unsigned *readings)
 {
     int reach = syntax->kind == FTEN_SYNTAX_LOCAL ? local_reaches[syntax->slot] : 0;
     for (const ften_syntax *child = syntax->children; child; child = child->next)
-        reach = larger(reach, reach_of(l, child, local_reaches));
-    if (syntax->kind != FTEN_SYNTAX_CALL)
+        reach = larger(reach, reach_of(l, child, local_reaches, readings));
+    for (const ften_syntax *option = syntax->options; option; option = option->next)
+        reach = larger(reach, reach_of(l, option, local_reaches, readings));
+    bool is_call = syntax->kind == FTEN_SYNTAX_CALL;
+    if (!is_call && syntax->kind != FTEN_SYNTAX_NAME)
         return reach;
-    const ften_function *called = ften_find_function(&l->prelude->functions, syntax->name, true);
-    if (!called)
+    const ften_function *used = ften_find_function(scope_for(l, !is_call), syntax->name, true);
+    if (!used && is_call)
         ften_refuse(&l->source, syntax->place, "the prelude uses this before defining it");
-    return reach + called->reach;
+    *readings |= used ? used->readings : 0;
+    return reach + (used ? used->reach : 0);
 }
 
-static int reach_of_overload(loader *l, const ften_overload *overload)
+static int reach_of_overload(loader *l, const ften_overload *overload, unsigned *readings)
 {
     const ften_statement *statement = overload->statement;
-    if (!statement->body)
+    if (!statement->body) {
+        *readings |= 1U << overload->builtin.reading;
         return overload->builtin.reading == FTEN_READS_NEIGHBOURS;
+    }
     int *reaches = FTEN_MAKE(&l->source, int, statement->local_count);
     for (int slot = statement->parameter_count; slot < statement->local_count; slot++)
-        reaches[slot] = reach_of(l, statement->locals[slot].value, reaches);
-    return reach_of(l, statement->body, reaches);
+        reaches[slot] = reach_of(l, statement->locals[slot].value, reaches, readings);
+    return reach_of(l, statement->body, reaches, readings);
 }
 
 static ften_overload *new_overload(loader *l, const ften_statement *statement)
@@ -93,9 +106,17 @@ static ften_overload *new_overload(loader *l, const ften_statement *statement)
     return overload;
 }
 
-static ften_scope *scope_for(const loader *l, bool is_value)
+static void declare_options(loader *l, ften_function *function, const ften_statement *statement)
 {
-    return is_value ? &l->prelude->values : &l->prelude->functions;
+    if (function->options)
+        ften_refuse(&l->source, statement->place, "this function has its options already");
+    function->options = statement->options;
+    function->option_count = statement->option_count;
+    for (int i = 0; i < statement->option_count; i++) {
+        const char *type = statement->options[i].type;
+        if (!ften_find_type(type) && strcmp(type, "axes") != 0 && strcmp(type, "axis") != 0)
+            ften_refuse(&l->source, statement->place, "the prelude has no type \"%s\"", type);
+    }
 }
 
 static void define(loader *l, const ften_statement *statement)
@@ -104,12 +125,16 @@ static void define(loader *l, const ften_statement *statement)
     ften_scope *scope = scope_for(l, is_value);
     ften_overload *overload = new_overload(l, statement);
     ften_function *function = ften_newest(scope, statement->name, strlen(statement->name));
-    int reach = reach_of_overload(l, overload);
+    unsigned readings = 0;
+    int reach = reach_of_overload(l, overload, &readings);
     if (!function) {
         function = FTEN_MAKE(&l->source, ften_function, 1);
         ften_bind(&l->source, scope, statement->name, 0, function);
     }
     function->reach = larger(function->reach, reach);
+    function->readings |= readings;
+    if (statement->options)
+        declare_options(l, function, statement);
     ften_overload **end = &function->overloads;
     while (*end)
         end = &(*end)->next;
@@ -120,6 +145,16 @@ static void define(loader *l, const ften_statement *statement)
         l->prelude->words[l->prelude->word_count++] =
             (ften_word){statement->name, is_value ? FTEN_WORD_VALUE : FTEN_WORD_FUNCTION, l->group,
                         statement->name, summary};
+}
+
+/* Such as ", weight:, over:". */
+static const char *list_options(loader *l, const ften_function *function, bool required)
+{
+    const char *text = "";
+    for (int i = 0; i < function->option_count; i++)
+        if (function->options[i].is_required == required)
+            text = ften_format(&l->source, "%s, %s:", text, function->options[i].name);
+    return text;
 }
 
 /* The parameters of the last longest definition, with brackets around those that others lack. */
@@ -141,8 +176,11 @@ static const char *signature_of(loader *l, const ften_function *function)
         if (optional)
             closing = ften_format(&l->source, "%s]", closing);
     }
-    return ften_format(&l->source, "%s(%s%s%s)", longest->name, text,
-                       longest->is_variadic ? ", ..." : "", closing);
+    const char *options = list_options(l, function, false);
+    return ften_format(&l->source, "%s(%s%s%s%s%s)", longest->name, text,
+                       longest->is_variadic ? ", ..." : "", closing,
+                       list_options(l, function, true),
+                       *options ? ften_format(&l->source, "[%s]", options) : "");
 }
 
 static void load(void *context)

@@ -22,6 +22,9 @@ typedef struct ften_function {
     ften_overload *overloads; /* the first that fits is taken */
     const char *signature;    /* null for a helper, which programs cannot see */
     int reach;                /* how many derivatives deep it is */
+    unsigned readings; /* a bit for each ften_reading of the builtins that it comes down to */
+    const ften_declared_option *options; /* shared by all overloads */
+    int option_count;
 } ften_function;
 
 typedef struct ften_prelude {

@@ -33,6 +33,12 @@ const ften_typed *ften_number(ften_lowering *l, double number)
     return ften_scalar(l, ften_graph_constant(l->graph, number));
 }
 
+bool ften_is_zero(const ften_lowering *l, ften_value node)
+{
+    double constant;
+    return ften_graph_is_constant(l->graph, node, &constant) && constant == 0;
+}
+
 int ften_slot_of(const ften_typed *value, int row, int column)
 {
     if (value->form != FTEN_SYMMETRIC)
@@ -207,6 +213,7 @@ enum {
 const ften_type *ften_find_type(const char *name)
 {
     static const ften_type types[] = {
+        {"any", "any value", SCALARS | VECTORS | MATRICES, 0, 0, false},
         {"scalar", "a scalar", SCALARS, 0, 0, false},
         {"vector", "a vector", VECTORS, 0, 0, false},
         {"vector2", "a vector of 2", VECTORS, 2, 0, false},

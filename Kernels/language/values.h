@@ -29,6 +29,9 @@ ften_typed *ften_new_value(ften_lowering *l, ften_form form, int64_t rows, int64
 const ften_typed *ften_scalar(ften_lowering *l, ften_value node);
 const ften_typed *ften_number(ften_lowering *l, double number);
 
+/* Whether the node is the constant 0. */
+bool ften_is_zero(const ften_lowering *l, ften_value node);
+
 /* Which stored component an entry is. */
 int ften_slot_of(const ften_typed *value, int row, int column);
 

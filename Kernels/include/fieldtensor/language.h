@@ -25,7 +25,7 @@ FTEN_API ften_status ften_language_words(const ften_word **words, int *count, ft
 typedef enum ften_span_kind {
     FTEN_SPAN_COMMENT,
     FTEN_SPAN_NUMBER,
-    FTEN_SPAN_KEYWORD,
+    FTEN_SPAN_KEYWORD,     /* the name of an option too */
     FTEN_SPAN_FUNCTION,    /* any name that `(` follows */
     FTEN_SPAN_NAME,        /* any other bare name */
     FTEN_SPAN_QUOTED_NAME, /* with its quotes; an unclosed one ends with its line */
@@ -46,6 +46,18 @@ FTEN_API bool ften_text_next_span(const char *text, ften_span *span);
 /* Spells an array's name as a program must, in quotes if it needs them. Like snprintf, it returns
  * the whole length, and writes at most `size` bytes, the terminator among them. */
 FTEN_API size_t ften_quote_name(const char *name, char *buffer, size_t size);
+
+/* What a text may need, whatever the fields turn out to be. */
+typedef struct ften_text_needs {
+    bool is_empty;      /* it has no statement */
+    bool may_read_time; /* an output depends on `time`, unless an array has that name */
+    bool may_read_other_steps;
+    int64_t halo[3]; /* as ften_text_halo gives it */
+} ften_text_needs;
+
+/* `options` may be null. It fails on a syntax error, but finds no other fault of the program. */
+FTEN_API ften_status ften_text_inspect(const char *text, const ften_compile_options *options,
+                                       ften_text_needs *needs, ften_error *error);
 
 /* An upper bound on ften_program_halo, whatever the fields turn out to be. `borders` may be null
  * for edge borders. It fails on a syntax error, but finds no other fault of the program. */

@@ -20,7 +20,7 @@ static const ften_typed *make_leaf(ften_lowering *l, const ften_call *call, int 
 }
 
 const ften_builtin ften_places_builtins[] = {
-    {"time", make_leaf, LEAF_TIME, FTEN_READS_HERE},
+    {"time", make_leaf, LEAF_TIME, FTEN_READS_TIME},
     {"coordsX", make_leaf, LEAF_COORDINATE, FTEN_READS_HERE},
     {"coordsY", make_leaf, LEAF_COORDINATE + 1, FTEN_READS_HERE},
     {"coordsZ", make_leaf, LEAF_COORDINATE + 2, FTEN_READS_HERE},

@@ -13,6 +13,9 @@ static const scene_case spans[] = {
     {"\"half\nf\n(", "q[\"half]v[f]o[(]"},
     {"1e+ /* open\n", "n[1]v[e]o[+]c[/* open\n]"},
     {"\uFEFF\u03C1\u00A0\u2212$\xE9\xF0\x9F", "v[\u03C1]o[\u2212]i[$]i[\xE9]i[\xF0]i[\x9F]"},
+    {"f(a,by:U[0],over:x", "f[f]o[(]v[a]o[,]k[by]o[:]v[U]o[[]n[0]o[]]o[,]k[over]o[:]v[x]"},
+    {"G[0,b:f(a)]", "v[G]o[[]n[0]o[,]v[b]o[:]f[f]o[(]v[a]o[)]o[]]"},
+    {"f(a?b:a)", "f[f]o[(]v[a]o[?]v[b]o[:]v[a]o[)]"},
     {" \r\n", ""}};
 
 static void expect_spans(const char *text, const char *expected)
@@ -103,8 +106,29 @@ static void expect_halo(const char *text, const ften_border borders[3], const ch
     scene_expect(text, got, expected);
 }
 
+static const scene_case needs_of_texts[] = {{" # time\n;", "empty"},
+                                            {"a + time", "time"},
+                                            {"\"time\"", "time"},
+                                            {"def f() = time; field_max(f())", "time"},
+                                            {"let time = 2 * time; time", "time"},
+                                            {"let time = 1; time", ""},
+                                            {"time = 1", ""},
+                                            {"def f(time) = time; f(a)", ""},
+                                            {"let unused = time; a", ""},
+                                            {"a +", "refused"}};
+
+static const char *need_of(const char *text)
+{
+    ften_text_needs needs;
+    if (ften_text_inspect(text, NULL, &needs, NULL) != FTEN_OK)
+        return "refused";
+    return needs.is_empty ? "empty" : needs.may_read_time ? "time" : "";
+}
+
 int main(void)
 {
+    for (const scene_case *c = needs_of_texts; c < needs_of_texts + COUNT_OF(needs_of_texts); c++)
+        scene_expect(c->text, need_of(c->text), c->expected);
     for (size_t i = 0; i < COUNT_OF(spans); i++)
         expect_spans(spans[i].text, spans[i].expected);
     for (size_t i = 0; i < COUNT_OF(spellings); i++)

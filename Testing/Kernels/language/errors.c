@@ -298,21 +298,6 @@ static const scene_case warnings[] = {
      "line 1, column 12: the value goes in the middle: write inrange(low, x, high)"},
     {"clamp(0, a, 1) + clamp(a, b, 1) + clip(a, 0, 1)", ""}};
 
-static void check_warnings(void)
-{
-    for (const scene_case *c = warnings; c < warnings + COUNT_OF(warnings); c++) {
-        char got[FTEN_MESSAGE_SIZE] = "does not compile";
-        ften_program *program;
-        if (scene_compile(c->text, NULL, &program, NULL) == FTEN_OK) {
-            const char *text =
-                ften_program_warning_count(program) ? ften_program_warning(program, 0) : "";
-            (void)snprintf(got, sizeof got, "%.*s", (int)strcspn(text, "\n"), text);
-            ften_program_free(program);
-        }
-        scene_expect(c->text, got, c->expected);
-    }
-}
-
 int main(void)
 {
     expect_faults(syntax, COUNT_OF(syntax), FTEN_BAD_PROGRAM);
@@ -320,6 +305,6 @@ int main(void)
     expect_faults(unknown_names, COUNT_OF(unknown_names), FTEN_UNKNOWN_NAME);
     check_carets();
     check_grids();
-    check_warnings();
+    scene_expect_warnings(warnings, COUNT_OF(warnings));
     return scene_finish();
 }

@@ -161,6 +161,21 @@ void scene_expect_answers(const scene_case *cases, size_t count)
         scene_expect(cases[i].text, scene_answer(cases[i].text), cases[i].expected);
 }
 
+void scene_expect_warnings(const scene_case *cases, size_t count)
+{
+    for (const scene_case *c = cases; c < cases + count; c++) {
+        char got[FTEN_MESSAGE_SIZE] = "does not compile";
+        ften_program *program;
+        if (scene_compile(c->text, NULL, &program, NULL) == FTEN_OK) {
+            const char *text =
+                ften_program_warning_count(program) ? ften_program_warning(program, 0) : "";
+            (void)snprintf(got, sizeof got, "%.*s", (int)strcspn(text, "\n"), text);
+            ften_program_free(program);
+        }
+        scene_expect(c->text, got, c->expected);
+    }
+}
+
 int scene_finish(void)
 {
     printf("%d checks, %d failures\n", checks, failures);

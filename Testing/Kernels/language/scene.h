@@ -26,6 +26,9 @@ void scene_check(const char *what, bool holds);
 
 void scene_expect_answers(const scene_case *cases, size_t count);
 
+/* The first line of each program's first warning; empty for none. */
+void scene_expect_warnings(const scene_case *cases, size_t count);
+
 /* Prints the counts, and returns the exit status. */
 int scene_finish(void);
 
