@@ -24,9 +24,13 @@ static ften_status check_arguments(const char *text, const ften_field_type *fiel
                          "the precision must be float32 or float64, not %s",
                          ften_dtype_name(options->precision));
     for (int axis = 0; axis < 3; axis++)
-        if ((unsigned)options->borders[axis] > FTEN_BORDER_ZERO)
+        if ((unsigned)options->borders[axis] > FTEN_BORDER_REFLECT)
             return ften_fail(error, FTEN_BAD_ARGUMENT, "%d is no border",
                              (int)options->borders[axis]);
+    int order = options->derivative_order;
+    if (order != 0 && order != 2 && order != 4 && order != 6)
+        return ften_fail(error, FTEN_BAD_ARGUMENT, "the derivative order must be 2, 4 or 6, not %d",
+                         order);
     return FTEN_OK;
 }
 
@@ -165,6 +169,7 @@ ften_status ften_program_compile(const char *text, const ften_field_type *fields
     if (!compiled)
         return ften_fail_memory(error);
     compiled->field_count = field_count;
+    compiled->order = options->derivative_order ? options->derivative_order : 2;
     memcpy(compiled->borders, options->borders, sizeof compiled->borders);
     fenv_t callers = ften_enter_standard_arithmetic();
     ften_status status = compile(compiled, text, fields, options, error);

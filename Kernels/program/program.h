@@ -27,6 +27,7 @@ struct ften_program {
     int result_count;
     ften_dtype real;
     ften_border borders[3];
+    int order;                        /* of derivatives: 2, 4 or 6 */
     _Atomic(ften_variant *) variants; /* made on first use, and only ever added to */
 };
 

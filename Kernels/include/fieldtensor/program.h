@@ -11,7 +11,10 @@ typedef struct ften_program ften_program;
 typedef enum ften_field_role {
     FTEN_FIELD_SAMPLED = 0, /* one tuple per sample */
     FTEN_FIELD_UNIFORM,     /* one tuple for the whole dataset: field data */
-    FTEN_FIELD_UNUSABLE     /* listed only so that a message can say why it cannot be read */
+    FTEN_FIELD_UNUSABLE,    /* listed only so that a message can say why it cannot be read */
+    /* Cell data in a program on points, or the reverse. It is read inside `to_points` or
+     * `to_cells`, and is unusable elsewhere. */
+    FTEN_FIELD_CONVERTIBLE
 } ften_field_role;
 
 typedef struct ften_field_type {
@@ -28,7 +31,9 @@ typedef enum ften_border {
     FTEN_BORDER_EDGE = 0,
     FTEN_BORDER_PERIODIC,
     FTEN_BORDER_MIRROR,
-    FTEN_BORDER_ZERO
+    FTEN_BORDER_ZERO,
+    FTEN_BORDER_PERIODIC_CLOSED, /* the last plane of points repeats the first, and counts once */
+    FTEN_BORDER_REFLECT          /* a mirror at the outer face: b a | a b c d | d c */
 } ften_border;
 
 typedef struct ften_compile_options {
@@ -37,6 +42,8 @@ typedef struct ften_compile_options {
     ften_border borders[3];  /* x, y, z */
     bool replace_invalid;    /* write `replacement` for NaN and infinity */
     double replacement;
+    int derivative_order; /* on structured meshes: 2, 4 or 6; 0 for 2 */
+    bool is_on_cells;     /* the samples are cells, not points; for `to_points` and `to_cells` */
 } ften_compile_options;
 
 /* Borrows its arguments for the call only. `options` may be null. */
