@@ -64,6 +64,23 @@ typedef struct ften_cells {
     ften_view face_starts;        /* for each cell, its place in the stream, or -1 */
     /* Null views, or the three degrees of each Lagrange cell, as VTK's HigherOrderDegrees. */
     ften_view degrees[3];
+    ften_view rational_weights; /* null, or a real for each point, for Bezier cells */
 } ften_cells;
+
+/* Picks the samples whose byte has any of `bits`. All zero picks none. */
+typedef struct ften_sample_mask {
+    const uint8_t *bytes; /* on the host, one for each sample */
+    uint8_t bits;
+} ften_sample_mask;
+
+/* A mesh with its arrays, all on the host. Owns nothing. */
+typedef struct ften_mesh_data {
+    ften_mesh mesh;
+    /* x, y and z, each of rank 1 and of any real type and stride: a value for each point, or on a
+     * rectilinear mesh for each index of the extent along that axis. Unused for an image. */
+    ften_view positions[3];
+    ften_cells cells;            /* of an unstructured mesh */
+    ften_sample_mask invalid[2]; /* by association: the points and cells that nothing may read */
+} ften_mesh_data;
 
 #endif
