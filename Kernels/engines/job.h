@@ -46,8 +46,8 @@ static inline int64_t ften_job_tap_position(const ften_job *job, int axis, ften_
                                             int64_t position)
 {
     if (tap.inward)
-        position = ften_clamp(position, ften_first(&job->grid.whole, axis) + 1,
-                              ften_last(&job->grid.whole, axis) - 1);
+        position = ften_clamp(position, ften_first(&job->grid.whole, axis) + tap.inward,
+                              ften_last(&job->grid.whole, axis) - tap.inward);
     return position + tap.offset;
 }
 

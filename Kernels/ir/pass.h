@@ -5,11 +5,12 @@
 #include "fieldtensor/view.h"
 #include "ir/graph.h"
 
-/* Where a load looks along one axis, from position p: at p + offset, or, if inward, at
- * clamp(p, first + 1, last - 1) + offset. The border then maps that into the whole extent. */
+/* Where a load looks along one axis, from position p: at
+ * clamp(p, first + inward, last - inward) + offset. The border then maps that into the whole
+ * extent. */
 typedef struct ften_tap {
     int32_t offset;
-    bool inward;
+    int32_t inward; /* 0 except under the edge border, on an axis of over twice as many samples */
 } ften_tap;
 
 /* All but the first depend on the position along one axis alone: see ften_job_axis_value. */
@@ -26,6 +27,7 @@ typedef struct ften_load {
     ften_load_kind kind;
     int column; /* for FTEN_LOAD_COLUMN */
     int axis;   /* for the others */
+    int term;   /* which of the kind's tables */
     ften_tap taps[3];
 } ften_load;
 
