@@ -3,7 +3,9 @@
 #define FIELDTENSOR_FIELDTENSOR_H
 
 #include "fieldtensor/affine.h"
+#include "fieldtensor/calculation.h"
 #include "fieldtensor/channels.h"
+#include "fieldtensor/dataset.h"
 #include "fieldtensor/language.h"
 #include "fieldtensor/launch.h"
 #include "fieldtensor/mapping.h"
