@@ -59,7 +59,8 @@ static ften_lowered_output keep_output(ften_lowering *l, const assignment *outpu
 {
     const ften_typed *value = output->value;
     ften_lowered_output kept = {keep_text(l, output->name), value->count,
-                                ften_standard_names(value), KEEP(l, ften_value, value->count)};
+                                ften_standard_names(value), KEEP(l, ften_value, value->count),
+                                value->dtype};
     memcpy(kept.values, value->nodes, (size_t)value->count * sizeof(ften_value));
     if (value->names) {
         const char **names = KEEP(l, const char *, value->count);
@@ -98,7 +99,7 @@ ften_status ften_lower(const char *text, const ften_field_type *fields, int fiel
 {
     *lowered = (ften_lowered){0};
     for (int i = 0; i < field_count; i++)
-        if ((unsigned)fields[i].role > FTEN_FIELD_UNUSABLE)
+        if ((unsigned)fields[i].role > FTEN_FIELD_CONVERTIBLE)
             return ften_fail(error, FTEN_BAD_ARGUMENT, "field %d has no valid role", i);
     program p = {.lowering = {.source = {.text = text, .error = error},
                               .fields = fields,

@@ -32,9 +32,9 @@ struct ften_lowering {
     ften_arena *result_arena;
     ften_lowered *lowered;
 
-    ften_scope values;                          /* the program's own, as ften_typed */
-    ften_scope functions;                       /* the program's own, as ften_statement */
-    ften_scope arrays[FTEN_FIELD_UNUSABLE + 1]; /* by role */
+    ften_scope values;                             /* the program's own, as ften_typed */
+    ften_scope functions;                          /* the program's own, as ften_statement */
+    ften_scope arrays[FTEN_FIELD_CONVERTIBLE + 1]; /* by role */
 
     ften_place place;       /* what to blame: always in the program, never in the prelude */
     const ften_call *entry; /* the program's call into the prelude, while that is being inlined */

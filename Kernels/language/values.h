@@ -2,6 +2,7 @@
 #ifndef FTEN_LANGUAGE_VALUES_H
 #define FTEN_LANGUAGE_VALUES_H
 
+#include "fieldtensor/view.h"
 #include "ir/graph.h"
 
 typedef struct ften_lowering ften_lowering;
@@ -21,6 +22,7 @@ typedef struct ften_typed {
     int columns;
     int count;
     const char *const *names; /* an array's own component names, or null */
+    ften_dtype dtype; /* what an output of it is stored as; FTEN_NO_DTYPE for the program's type */
     ften_value nodes[];
 } ften_typed;
 
