@@ -58,6 +58,16 @@ FT_INLINE real ft_binade(real x)
     return (real)((lane_bits)x & (lane_bits)ft_splat(__builtin_inff()));
 }
 
+/* Subtracting the bits negates the exponent. */
+FT_INLINE real ft_inverse_binade(real x)
+{
+    const real least = (real)((lane_bits){0} + ((scalar_bits)1 << FT_FRACTION_BITS));
+    real binade = ft_binade(x);
+    binade = ft_select(binade > least, binade, least);
+    binade = ft_select(binade < 1 / least, binade, 1 / least);
+    return (real)(2 * (lane_bits)ft_splat(1) - (lane_bits)binade);
+}
+
 FT_INLINE real ft_sqrt(real x)
 {
 #if FT_VECTOR_BYTES == 32 && FT_REAL_BYTES == 4
