@@ -9,12 +9,18 @@ typedef struct ften_name_entry {
     int number;
 } entry;
 
+bool ften_name_table_init(ften_arena *arena, int count, ften_name_table *table)
+{
+    table->entries = FTEN_NEW(arena, entry, 2 * (size_t)count + 1);
+    table->capacity = table->entries ? 2 * (size_t)count + 1 : 0;
+    return table->entries;
+}
+
 ften_status ften_name_table_create(ften_execution *execution, int count, ften_name_table *table)
 {
-    size_t capacity = 2 * (size_t)count + 1;
-    FTEN_TAKE(execution, table->entries, capacity);
-    table->capacity = capacity;
-    return FTEN_OK;
+    return ften_name_table_init(&execution->arena, count, table)
+               ? FTEN_OK
+               : ften_fail_memory(&execution->error);
 }
 
 ften_status ften_name_table_of(ften_execution *execution, const ften_array_list *list,

@@ -10,7 +10,10 @@ typedef struct ften_name_table {
     size_t capacity;
 } ften_name_table;
 
-/* An empty table with room for `count` names. */
+/* An empty table with room for `count` names. False when memory runs out. */
+bool ften_name_table_init(ften_arena *arena, int count, ften_name_table *table);
+
+/* The same, until the execution ends. */
 ften_status ften_name_table_create(ften_execution *execution, int count, ften_name_table *table);
 
 /* Each named array's place in the list. */
