@@ -35,6 +35,17 @@ FT_INLINE real ft_binade(real x)
     return (real)__longlong_as_double(__double_as_longlong((double)x) & 0x7FF0000000000000LL);
 }
 
+/* Subtracting the bits negates the exponent. */
+FT_INLINE real ft_inverse_binade(real x)
+{
+    const real least = (real)(sizeof(real) == 4 ? 1.1754943508222875e-38 : 2.2250738585072014e-308);
+    real binade = ft_binade(x);
+    binade = binade < least ? least : binade > 1 / least ? 1 / least : binade;
+    if (sizeof(real) == 4)
+        return (real)__uint_as_float(0x7F000000U - __float_as_uint((float)binade));
+    return (real)__longlong_as_double(0x7FE0000000000000LL - __double_as_longlong((double)binade));
+}
+
 FT_INLINE real ft_from_int64(ft_int64 value, int *rounded)
 {
     *rounded |= (value > (1LL << 53)) | (value < -(1LL << 53));
