@@ -25,6 +25,9 @@ int64_t ften_mesh_sample_count(const ften_open_mesh *mesh, ften_association asso
 int ften_mesh_lowest_dimension(const ften_open_mesh *mesh);
 int ften_mesh_highest_dimension(const ften_open_mesh *mesh);
 
+/* Whether all valid points have the same z. */
+bool ften_mesh_is_level(const ften_open_mesh *mesh);
+
 /* For each cell its dimension, or for each point the highest of the cells that have a size to share
  * with it. -1 for an invalid sample, an empty cell, and a point without such cells. */
 ften_status ften_mesh_dimensions(ften_open_mesh *mesh, ften_association association,
