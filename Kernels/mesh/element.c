@@ -177,7 +177,7 @@ static int keep_slopes(const ften_basis *basis, int own, const ften_shape_value 
         ften_slope slope = {.node = node};
         for (int axis = 0; axis < 3; axis++)
             if (fabs(values[node].slopes[axis]) > noise)
-                slope.along[axis] = values[node].slopes[axis];
+                slope.along[axis] = values[node].slopes[axis] * basis->steps[axis];
         if (node != own && (slope.along[0] != 0 || slope.along[1] != 0 || slope.along[2] != 0))
             slopes[count++] = slope;
     }

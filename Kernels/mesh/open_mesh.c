@@ -1,7 +1,7 @@
 #include "mesh/open_mesh.h"
 
-#include "fieldtensor/memory.h"
 #include "mesh/box.h"
+#include "mesh/links.h"
 
 static ften_dtype listed_dtype(const ften_mesh_data *data)
 {
@@ -58,9 +58,7 @@ void ften_mesh_close(ften_open_mesh *mesh)
     if (!mesh)
         return;
     ften_release_products(mesh);
-    ften_host_free(mesh->links.starts);
-    ften_host_free(mesh->links.cells);
-    ften_host_free(mesh->links.places);
+    ften_release_links(&mesh->links);
     ften_arena_release(&mesh->arena);
     free(mesh);
 }

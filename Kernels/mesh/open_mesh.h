@@ -84,6 +84,4 @@ ften_product_maker ften_check_mesh_content;
 
 ften_fingerprint ften_mesh_fingerprint(const ften_open_mesh *mesh);
 
-ften_status ften_prepare_links(ften_open_mesh *mesh, ften_error *error);
-
 #endif
