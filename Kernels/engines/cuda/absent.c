@@ -1,5 +1,5 @@
 /* What stands in for the CUDA engine in a build without the Toolkit's headers. */
-#include "engines/cuda/engine.h"
+#include "engines/cuda/kernel.h"
 #include "support/error.h"
 #include "tensor/device.h"
 
@@ -22,9 +22,37 @@ ften_status ften_device_cache_create(int64_t budget, ften_device_cache **cache, 
     return *cache ? FTEN_OK : ften_fail_memory(error);
 }
 
+ften_device_cache *ften_device_cache_shared(void)
+{
+    static ften_device_cache shared;
+    return &shared;
+}
+
 void ften_device_cache_free(ften_device_cache *cache)
 {
-    free(cache);
+    if (cache != ften_device_cache_shared())
+        free(cache);
+}
+
+void ften_device_cache_clear(ften_device_cache *cache)
+{
+    (void)cache;
+}
+
+void ften_device_cache_expect(ften_device_cache *cache, const void *output)
+{
+    (void)cache, (void)output;
+}
+
+void ften_device_cache_keep(ften_device_cache *cache, const void *output, uint64_t identity,
+                            const uint64_t version[2])
+{
+    (void)cache, (void)output, (void)identity, (void)version;
+}
+
+ften_status ften_device_wait(ften_device device, ften_error *error)
+{
+    return device.kind == FTEN_CPU ? FTEN_OK : fail_absent(error);
 }
 
 bool ften_cuda_would_pay(const ften_piece *piece, int field_count, int64_t samples,
@@ -48,6 +76,19 @@ void *ften_cuda_temporary(ften_cuda_session *session, int64_t bytes, ften_device
 {
     (void)session, (void)bytes, (void)device;
     return NULL;
+}
+
+void ften_cuda_free_temporary(ften_cuda_session *session, void *data)
+{
+    (void)session, (void)data;
+}
+
+ften_status ften_cuda_launch(ften_cuda_session *session, const ften_cuda_kernel *kernel,
+                             const ften_run_options *options, ften_report *report,
+                             ften_error *error)
+{
+    (void)session, (void)kernel, (void)options, (void)report;
+    return fail_absent(error);
 }
 
 ften_status ften_cuda_run(ften_cuda_session *session, const ften_job *job, ften_error *error)

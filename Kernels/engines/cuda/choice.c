@@ -2,7 +2,7 @@
  * lean towards the CPU: a GPU that is passed over costs less than one that is waited for. */
 #include "engines/cuda/engine.h"
 
-#include "engines/cuda/residency.h"
+#include "engines/cuda/buffers.h"
 #include "support/threads.h"
 
 /* Per second. */
@@ -35,7 +35,7 @@ bool ften_cuda_would_pay(const ften_piece *piece, int field_count, int64_t sampl
         return false;
     for (int i = 0; options->device_cache && i < field_count; i++)
         if (piece->fields[i].components && piece->fields[i].identity)
-            input_bytes -= ften_residency_bytes_of(options->device_cache, &piece->fields[i]);
+            input_bytes -= ften_cache_bytes_of(options->device_cache, &piece->fields[i]);
     /* Transfers pass through the same cores, and ranks that share a machine share its buses. */
     double ranks = (double)ften_max(options->node_rank_count, 1);
     double moved = (double)ften_max(input_bytes, 0) + (double)output_bytes;

@@ -1,6 +1,7 @@
 #include "engines/cuda/compiler.h"
 
 #include "engines/cuda/driver.h"
+#include "engines/cuda/toolkit.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -20,6 +21,10 @@
     X(nvrtcCompileProgram)                                                                         \
     X(nvrtcGetProgramLogSize)                                                                      \
     X(nvrtcGetProgramLog)                                                                          \
+    X(nvrtcGetNumSupportedArchs)                                                                   \
+    X(nvrtcGetSupportedArchs)                                                                      \
+    X(nvrtcGetPTXSize)                                                                             \
+    X(nvrtcGetPTX)                                                                                 \
     X(nvrtcGetCUBINSize)                                                                           \
     X(nvrtcGetCUBIN)
 
@@ -57,13 +62,9 @@ static void preload_builtins(const compiler *nvrtc)
 
 static bool load(compiler *nvrtc, int major)
 {
-    static const char *const folders[] = {"", "/usr/local/cuda/lib64/"};
-    void *library = NULL;
-    for (size_t i = 0; i < sizeof folders / sizeof *folders && !library; i++) {
-        char path[64];
-        snprintf(path, sizeof path, "%slibnvrtc.so.%d", folders[i], major);
-        library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    }
+    char name[32];
+    snprintf(name, sizeof name, "libnvrtc.so.%d", major);
+    void *library = ften_open_toolkit_library(name);
     if (!library)
         return false;
     bool is_complete = true;
@@ -98,8 +99,8 @@ static ften_status find_compiler(int architecture, int driver_version, const com
     pthread_mutex_unlock(&lock);
     if (!*found)
         return ften_fail(error, FTEN_NO_DEVICE,
-                         "CUDA's run-time compiler is missing: this GPU and driver need %s on the "
-                         "library search path",
+                         "CUDA's run-time compiler is missing: this GPU and driver need %s; "
+                         "install the CUDA Toolkit, or set CUDA_HOME to its folder",
                          suits_newest ? "libnvrtc.so.13 or libnvrtc.so.12" : "libnvrtc.so.12");
     return FTEN_OK;
 }
@@ -139,11 +140,31 @@ static ften_status check(const compiler *nvrtc, nvrtcResult result, ften_error *
                      nvrtc->nvrtcGetErrorString(result));
 }
 
+/* The newest architecture up to `*architecture` that this NVRTC knows, if there is one. */
+static ften_status lower_to_known(const compiler *nvrtc, int *architecture, ften_error *error)
+{
+    int count;
+    FTEN_TRY(check(nvrtc, nvrtc->nvrtcGetNumSupportedArchs(&count), error));
+    int *known = calloc((size_t)count + 1, sizeof *known);
+    if (!known)
+        return ften_fail_memory(error);
+    ften_status status = check(nvrtc, nvrtc->nvrtcGetSupportedArchs(known), error);
+    while (count > 0 && known[count - 1] > *architecture)
+        count--;
+    if (count > 0)
+        *architecture = known[count - 1];
+    free(known);
+    return status;
+}
+
 static ften_status build(const compiler *nvrtc, nvrtcProgram program, int architecture,
                          watch *watching, ften_cubin *cubin, ften_error *error)
 {
+    int known = architecture;
+    FTEN_TRY(lower_to_known(nvrtc, &known, error));
+    bool is_ptx = known != architecture;
     char target[48];
-    snprintf(target, sizeof target, "--gpu-architecture=sm_%d", architecture);
+    snprintf(target, sizeof target, "--gpu-architecture=%s_%d", is_ptx ? "compute" : "sm", known);
     /* These make + - * / and sqrt round as they do on the CPU. */
     const char *const options[] = {target,
                                    "--fmad=false",
@@ -171,10 +192,13 @@ static ften_status build(const compiler *nvrtc, nvrtcProgram program, int archit
         return ften_fail(error, FTEN_DEVICE_FAILED,
                          "CUDA's run-time compiler failed for sm_%d: %s\n%s", architecture,
                          nvrtc->nvrtcGetErrorString(result), cubin->log);
-    FTEN_TRY(check(nvrtc, nvrtc->nvrtcGetCUBINSize(program, &size), error));
+    FTEN_TRY(check(nvrtc,
+                   (is_ptx ? nvrtc->nvrtcGetPTXSize : nvrtc->nvrtcGetCUBINSize)(program, &size),
+                   error));
     if (!(cubin->code = calloc(size + 1, 1)))
         return ften_fail_memory(error);
-    return check(nvrtc, nvrtc->nvrtcGetCUBIN(program, cubin->code), error);
+    return check(nvrtc, (is_ptx ? nvrtc->nvrtcGetPTX : nvrtc->nvrtcGetCUBIN)(program, cubin->code),
+                 error);
 }
 
 ften_status ften_cubin_compile(const char *source, int architecture, int driver_version,

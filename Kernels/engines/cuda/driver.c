@@ -16,21 +16,7 @@ static _Atomic pid_t started_by;
 static int gpu_count;
 static ften_gpu gpus[FTEN_MAX_GPUS];
 
-static void take_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void drop_lock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-/* A child must not inherit the lock from a thread that it does not have. */
-__attribute__((constructor)) static void watch_for_forks(void)
-{
-    pthread_atfork(take_lock, drop_lock, drop_lock);
-}
+FTEN_LOCK_ACROSS_FORKS(lock)
 
 static const char *explain(CUresult result)
 {
@@ -150,6 +136,12 @@ ften_status ften_gpu_enter(const ften_gpu *gpu, ften_error *error)
     return FTEN_DRIVE(error, cuCtxPushCurrent, gpu->context);
 }
 
+ften_status ften_gpu_find_and_enter(int index, const ften_gpu **gpu, ften_error *error)
+{
+    FTEN_TRY(ften_gpu_find(index, gpu, error));
+    return ften_gpu_enter(*gpu, error);
+}
+
 ften_status ften_gpu_leave(ften_status status, ften_error *error)
 {
     ften_status waited = FTEN_DRIVE(status ? NULL : error, cuStreamSynchronize, FTEN_STREAM);
@@ -170,15 +162,6 @@ ften_status ften_gpu_allocate(int64_t bytes, CUdeviceptr *memory, ften_error *er
     return ften_driver_status(result, "cuMemAlloc", error);
 }
 
-/* These fail only in a context that is lost, and then the memory has gone with it. */
-void ften_gpu_free(CUdeviceptr memory)
-{
-    if (!memory)
-        return;
-    (void)ften_driver.cuStreamSynchronize(FTEN_STREAM);
-    (void)ften_driver.cuMemFree(memory);
-}
-
 ften_status ften_gpu_room(int64_t *bytes, ften_error *error)
 {
     size_t free_bytes, total_bytes;
@@ -193,7 +176,9 @@ void ften_gpu_enter_and_free(const ften_gpu *gpu, CUdeviceptr memory)
         return;
     /* With unified addressing the driver finds the memory's context by itself if it must. */
     bool entered = ften_gpu_enter(gpu, NULL) == FTEN_OK;
-    ften_gpu_free(memory);
+    /* These fail only in a context that is lost, and then the memory has gone with it. */
+    (void)ften_driver.cuStreamSynchronize(FTEN_STREAM);
+    (void)ften_driver.cuMemFree(memory);
     if (entered)
         (void)ften_gpu_leave(FTEN_OK, NULL);
 }

@@ -29,6 +29,9 @@
     X(cuEventDestroy)                                                                              \
     X(cuEventRecord)                                                                               \
     X(cuEventSynchronize)                                                                          \
+    X(cuStreamCreate)                                                                              \
+    X(cuStreamDestroy)                                                                             \
+    X(cuStreamWaitEvent)                                                                           \
     X(cuStreamSynchronize)                                                                         \
     X(cuModuleLoadData)                                                                            \
     X(cuModuleUnload)                                                                              \
@@ -51,9 +54,24 @@ extern ften_driver_functions ften_driver;
 
 ften_status ften_driver_status(CUresult result, const char *function, ften_error *error);
 
-/* All work goes to this stream. That orders it after what other libraries have queued there, which
+/* Kernels go to this stream. That orders them after what other libraries have queued there, which
  * is what DLPack promises by default. */
 #define FTEN_STREAM ((CUstream)NULL)
+
+/* A child must not inherit a lock from a thread that it does not have. */
+#define FTEN_LOCK_ACROSS_FORKS(mutex)                                                              \
+    static void take_##mutex(void)                                                                 \
+    {                                                                                              \
+        pthread_mutex_lock(&(mutex));                                                              \
+    }                                                                                              \
+    static void drop_##mutex(void)                                                                 \
+    {                                                                                              \
+        pthread_mutex_unlock(&(mutex));                                                            \
+    }                                                                                              \
+    __attribute__((constructor)) static void watch_for_forks(void)                                 \
+    {                                                                                              \
+        pthread_atfork(take_##mutex, drop_##mutex, drop_##mutex);                                  \
+    }
 
 enum {
     FTEN_MAX_GPUS = 64
@@ -78,13 +96,13 @@ bool ften_driver_is_started(void);
 
 /* Makes the GPU current on this thread, until the matching leave restores the caller's own. */
 ften_status ften_gpu_enter(const ften_gpu *gpu, ften_error *error);
+ften_status ften_gpu_find_and_enter(int index, const ften_gpu **gpu, ften_error *error);
 
 /* Waits for all work, since faults surface late. Returns `status` unless that is FTEN_OK. */
 ften_status ften_gpu_leave(ften_status status, ften_error *error);
 
 /* These need an entered GPU. */
 ften_status ften_gpu_allocate(int64_t bytes, CUdeviceptr *memory, ften_error *error);
-void ften_gpu_free(CUdeviceptr memory);
 
 /* Free memory, less a margin for the driver and for others. */
 ften_status ften_gpu_room(int64_t *bytes, ften_error *error);

@@ -5,7 +5,9 @@
 
 #include "engines/job.h"
 
-/* One stage of one piece, on one thread. An input is uploaded once in it, if memory allows. */
+/* The work on one piece, for one thread at a time. An input is uploaded once in it, if memory
+ * allows, so the ften_field and the data of each must stay as and where they are until it closes.
+ */
 typedef struct ften_cuda_session ften_cuda_session;
 
 /* For the device "auto": weighs a stage's arithmetic against its transfers and start-up, counting
@@ -22,6 +24,9 @@ ften_status ften_cuda_open(int index, const ften_run_options *options, ften_cuda
 /* Device memory that lasts until the session closes. Null if it does not fit comfortably: host
  * memory serves then. */
 void *ften_cuda_temporary(ften_cuda_session *session, int64_t bytes, ften_device *device);
+
+/* Frees one before that. */
+void ften_cuda_free_temporary(ften_cuda_session *session, void *data);
 
 /* Columns and targets may be on the host or on the session's device. The work is ordered after the
  * legacy default stream, and is complete on return. */

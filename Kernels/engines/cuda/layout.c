@@ -3,43 +3,16 @@
 #include "support/error.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    WIDEST_ARRAY = 4096,
-    WIDEST_ARRAY_TAKEN_WHOLE = 16, /* beyond it, only if a quarter of it is read */
-    RUN_BUDGET = 96,               /* 32-bit registers for one thread's loads and results */
-    COST_BUDGET = 640,             /* of one thread's samples together */
-    NARROW_POSITIONS = 1 << 28     /* leaves room for a tap, a mirror and a step of the grid */
+    REGISTER_BUDGET = 96,      /* 32-bit registers for one thread's loads and results */
+    COST_BUDGET = 640,         /* of one thread's samples together */
+    NARROW_POSITIONS = 1 << 28 /* leaves room for a tap, a mirror and a step of the grid */
 };
 
-static bool lies_beside(const ften_view *first, const ften_view *other, int offset)
+static int add_array(ften_cuda_layout *layout, ften_array array)
 {
-    return (uintptr_t)other->data ==
-               (uintptr_t)first->data + (size_t)offset * ften_dtype_size(first->dtype) &&
-           other->device.kind == first->device.kind && other->shape.rank == first->shape.rank &&
-           memcmp(other->shape.strides, first->shape.strides,
-                  (size_t)first->shape.rank * sizeof *first->shape.strides) == 0;
-}
-
-/* Unread components come along, so that the next formula finds them on the device. */
-static bool travels_whole(const ften_column *column, int read_count)
-{
-    int width = column->field ? column->field_components : 0;
-    if (width < 2 || width > WIDEST_ARRAY ||
-        (width > WIDEST_ARRAY_TAKEN_WHOLE && 4 * read_count < width))
-        return false;
-    for (int component = 1; component < width; component++)
-        if (!lies_beside(column->field->components, &column->field->components[component],
-                         component))
-            return false;
-    return true;
-}
-
-static int add_array(ften_cuda_layout *layout, const ften_column *column, int component, int width)
-{
-    layout->arrays[layout->array_count] =
-        (ften_array){.column = *column, .first_component = component, .width = width};
+    layout->arrays[layout->array_count] = array;
     return layout->array_count++;
 }
 
@@ -50,32 +23,16 @@ static void group_columns(ften_cuda_layout *layout)
     for (int first = 0, end = 0; first < pass->column_count; first = end) {
         while (end < pass->column_count && pass->columns[end].source == pass->columns[first].source)
             end++;
-        int whole = -1;
-        if (travels_whole(&columns[first], end - first)) {
-            ften_column start = columns[first];
-            start.data = (char *)start.data -
-                         (size_t)pass->columns[first].component * ften_dtype_size(start.dtype);
-            whole = add_array(layout, &start, 0, start.field_components);
-        }
-        for (int i = first; i < end; i++) {
+        for (int i = first, array = -1; i < end; i++) {
             int component = pass->columns[i].component;
+            if (array < 0 || layout->arrays[array].width == 1)
+                array = add_array(layout, ften_array_to_read(&columns[i], component, end - first));
             layout->columns[i] =
-                whole >= 0 ? (ften_member){whole, component}
-                           : (ften_member){add_array(layout, &columns[i], component, 1), 0};
+                (ften_member){array, component - layout->arrays[array].first_component};
             layout->reads_wide_integers |=
                 columns[i].dtype == FTEN_INT64 || columns[i].dtype == FTEN_UINT64;
         }
     }
-}
-
-static bool continues(const ften_array *array, const ften_column *target)
-{
-    const ften_column *first = &array->column;
-    return array->is_written && array->width < WIDEST_ARRAY &&
-           (uintptr_t)target->data == (uintptr_t)first->data + ften_array_sample_bytes(array) &&
-           target->device.kind == first->device.kind &&
-           memcmp(target->strides, first->strides, sizeof first->strides) == 0 &&
-           memcmp(&target->extent, &first->extent, sizeof first->extent) == 0;
 }
 
 static void group_targets(ften_cuda_layout *layout)
@@ -87,12 +44,12 @@ static void group_targets(ften_cuda_layout *layout)
             layout->reduction_count++;
             continue;
         }
-        int last = layout->array_count - 1;
-        if (store->kind != FTEN_STORE_OUTPUT || store->component == 0 || last < 0 ||
-            !continues(&layout->arrays[last], &job->targets[i]))
-            last = add_array(layout, &job->targets[i], 0, 0);
-        layout->arrays[last].is_written = true;
-        layout->targets[i] = (ften_member){last, layout->arrays[last].width++};
+        bool is_output = store->kind == FTEN_STORE_OUTPUT;
+        layout->targets[i] = ften_arrays_add_target(
+            layout->arrays, &layout->array_count, &job->targets[i], is_output && store->component);
+        ften_array *array = &layout->arrays[layout->targets[i].array];
+        array->is_result = is_output && array->column.strides[0] == array->width &&
+                           ften_extent_equal(array->column.extent, job->region);
     }
 }
 
@@ -110,7 +67,11 @@ static bool measure_reach(ften_cuda_layout *layout)
         int64_t *reach = layout->arrays[layout->columns[load->column].array].reach;
         for (int axis = 0; axis < 3; axis++) {
             ften_tap tap = load->taps[axis];
-            reach[axis] = ften_max(reach[axis], llabs(tap.offset) + tap.inward);
+            int64_t distance = llabs(tap.offset) + tap.inward;
+            layout->margin[axis] = ften_max(layout->margin[axis], distance);
+            /* Across a closed seam the repeated plane lies in between. */
+            distance += distance && layout->job->borders[axis] == FTEN_BORDER_PERIODIC_CLOSED;
+            reach[axis] = ften_max(reach[axis], distance);
             is_placed |= reach[axis] != 0;
             layout->needs_wide_indices |= reach[axis] >= NARROW_POSITIONS;
         }
@@ -131,7 +92,7 @@ static bool measure_reach(ften_cuda_layout *layout)
 /* Whether the array is the region's samples at one stride, and which. */
 static bool is_one_row(const ften_array *array, const ften_extent *region, int64_t *stride)
 {
-    if (memcmp(&array->column.extent, region, sizeof *region) != 0)
+    if (!ften_extent_equal(array->column.extent, *region))
         return false;
     *stride = array->width;
     int64_t before = 1;
@@ -155,7 +116,7 @@ static bool make_one_row(ften_cuda_layout *layout)
     for (int i = 0; i < layout->array_count; i++)
         if (!is_one_row(&layout->arrays[i], &layout->region, &stride))
             return false;
-    ften_extent row = {{0, ften_sample_count(&layout->region) - 1}};
+    ften_extent row = ften_list_extent(ften_sample_count(&layout->region));
     for (int i = 0; i < layout->array_count; i++) {
         ften_column *column = &layout->arrays[i].column;
         is_one_row(&layout->arrays[i], &layout->region, &stride);
@@ -167,14 +128,19 @@ static bool make_one_row(ften_cuda_layout *layout)
     return true;
 }
 
+static int words_of_real(const ften_cuda_layout *layout)
+{
+    return (int)ften_dtype_size(layout->job->pass->real) / 4;
+}
+
 /* The most copies, up to 16 bytes of one value, whose `values` each fit in registers. */
 static int affordable_copies(const ften_cuda_layout *layout, int64_t values)
 {
     const ften_pass *pass = layout->job->pass;
-    int words = pass->real == FTEN_FLOAT32 ? 1 : 2;
+    int words = words_of_real(layout);
     int copies = 4 / words;
     while (copies > 1 &&
-           (copies * values * words > RUN_BUDGET || copies * pass->cost > COST_BUDGET))
+           (copies * values * words > REGISTER_BUDGET || copies * pass->cost > COST_BUDGET))
         copies /= 2;
     return copies;
 }
@@ -205,26 +171,25 @@ static void choose_copies(ften_cuda_layout *layout)
             layout->copy_axis = axis;
     if (layout->copy_axis)
         layout->copies = affordable_copies(layout, layout->job->pass->load_count);
+    int column_loads = layout->job->pass->load_count - layout->table_count;
+    layout->has_interior_path =
+        column_loads > 0 && column_loads * words_of_real(layout) <= REGISTER_BUDGET;
 }
 
-static bool has_wide_offsets(const ften_cuda_layout *layout)
+/* An array's size does not matter: a position times a stride is a 64-bit product at no cost. Nor
+ * does the length of a row of runs, whose positions count from each slab's start. */
+static bool has_wide_steps(const ften_cuda_layout *layout)
 {
+    bool is_wide = false;
     for (int axis = 0; axis < 3; axis++)
-        if (ften_length(&layout->whole, axis) >= NARROW_POSITIONS)
-            return true;
-    for (const ften_array *array = layout->arrays; array < layout->arrays + layout->array_count;
-         array++) {
-        const ften_column *column = &array->column;
-        int64_t span = array->width;
-        if (ften_array_is_on_host(array))
-            span *= ften_sample_count(&column->extent);
-        else
-            for (int axis = 0; axis < 3; axis++)
-                span += llabs(column->strides[axis]) * (ften_length(&column->extent, axis) - 1);
-        if (span > INT32_MAX)
-            return true;
+        is_wide |= ften_length(&layout->whole, axis) >= NARROW_POSITIONS;
+    for (int i = 0; i < layout->array_count; i++) {
+        int64_t strides[3];
+        ften_array_strides(&layout->arrays[i], &layout->arrays[i].column.extent, strides);
+        for (int axis = 0; axis < 3; axis++)
+            is_wide |= llabs(strides[axis]) > INT32_MAX;
     }
-    return false;
+    return is_wide;
 }
 
 ften_status ften_cuda_layout_make(const ften_job *job, ften_cuda_layout *layout, ften_error *error)
@@ -245,14 +210,15 @@ ften_status ften_cuda_layout_make(const ften_job *job, ften_cuda_layout *layout,
     group_columns(layout);
     group_targets(layout);
     if (layout->reduction_count && job->skip.data) {
-        layout->skip_array = add_array(layout, &job->skip, 0, 1);
+        layout->skip_array = add_array(layout, ften_array_to_read(&job->skip, 0, 1));
         layout->arrays[layout->skip_array].column.dtype = FTEN_UINT8;
     }
     if (!measure_reach(layout) && make_one_row(layout))
         choose_runs(layout);
-    else
+    if (!layout->moves_runs) {
         choose_copies(layout);
-    layout->needs_wide_indices |= has_wide_offsets(layout);
+        layout->needs_wide_indices |= has_wide_steps(layout);
+    }
     return FTEN_OK;
 }
 

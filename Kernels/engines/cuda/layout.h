@@ -2,23 +2,8 @@
 #ifndef FTEN_ENGINES_CUDA_LAYOUT_H
 #define FTEN_ENGINES_CUDA_LAYOUT_H
 
-#include "engines/job.h"
+#include "engines/cuda/arrays.h"
 #include "support/arena.h"
-
-/* Columns or targets that lie side by side at every sample. They travel together, and share one
- * address in the kernel. A host array's copy on the device is dense. */
-typedef struct ften_array {
-    ften_column column; /* the first of them */
-    int first_component;
-    int width;
-    bool is_written;
-    int64_t reach[3]; /* how far from a sample it is read; FTEN_HALO_UNBOUNDED by a gather */
-} ften_array;
-
-typedef struct ften_member {
-    int array;
-    int offset;
-} ften_member;
 
 typedef struct ften_cuda_layout {
     const ften_job *job;
@@ -34,34 +19,27 @@ typedef struct ften_cuda_layout {
     int table_count;      /* the loads that are not columns */
     int reduction_count;
     bool reads_wide_integers;
+    int64_t margin[3]; /* the farthest that any tap looks */
+    /* Whether samples away from the borders get a path of their own, with no mapping. It holds all
+     * of a thread's loads in registers. */
+    bool has_interior_path;
     /* A thread takes this many neighbouring samples along that axis, to have more loads in flight.
      */
     int copies;
     int copy_axis;
     bool moves_runs;         /* along x, in vector accesses: every array is dense and aligned */
-    bool needs_wide_indices; /* 32 bits cannot hold some position or offset */
+    bool needs_wide_indices; /* 32 bits cannot hold some position or stride */
     ften_arena arena;
 } ften_cuda_layout;
+
+static inline bool ften_border_wraps(ften_border border)
+{
+    return border == FTEN_BORDER_PERIODIC || border == FTEN_BORDER_PERIODIC_CLOSED;
+}
 
 /* Release the layout whatever this returns. */
 ften_status ften_cuda_layout_make(const ften_job *job, ften_cuda_layout *layout, ften_error *error);
 void ften_cuda_layout_release(ften_cuda_layout *layout);
-
-static inline bool ften_array_is_on_host(const ften_array *array)
-{
-    return array->column.device.kind == FTEN_CPU;
-}
-
-/* Whether, on the device, each sample follows the last along x. */
-static inline bool ften_array_has_dense_rows(const ften_array *array)
-{
-    return ften_array_is_on_host(array) || array->column.strides[0] == array->width;
-}
-
-static inline int64_t ften_array_sample_bytes(const ften_array *array)
-{
-    return array->width * (int64_t)ften_dtype_size(array->column.dtype);
-}
 
 /* The alignment, up to 16, of every run of `copies` samples in an aligned dense array. */
 static inline int ften_array_run_alignment(const ften_array *array, int copies)

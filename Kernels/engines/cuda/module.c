@@ -1,5 +1,6 @@
 #include "engines/cuda/module.h"
 
+#include "engines/cuda/buffers.h"
 #include "engines/cuda/compiler.h"
 
 #include <pthread.h>
@@ -57,7 +58,10 @@ static ften_status load(const ften_gpu *gpu, const ften_progress *progress, ften
     ften_cubin cubin;
     FTEN_TRY(ften_cubin_compile(module->source, gpu->architecture, gpu->driver_version, progress,
                                 &cubin, error));
-    ften_status status = FTEN_DRIVE(error, cuModuleLoadData, &module->handle, cubin.code);
+    ften_status status;
+    do {
+        status = FTEN_DRIVE(error, cuModuleLoadData, &module->handle, cubin.code);
+    } while (status == FTEN_NO_MEMORY && ften_buffers_evict(gpu));
     ften_cubin_release(&cubin);
     return status;
 }

@@ -5,14 +5,10 @@
 
 #include <stdlib.h>
 
-enum {
-    PARAMETER_BYTES = 4096
-};
-
-static const char *const border_functions[] = {[FTEN_BORDER_EDGE] = "ft_clamped",
-                                               [FTEN_BORDER_PERIODIC] = "ft_periodic",
-                                               [FTEN_BORDER_MIRROR] = "ft_mirrored",
-                                               [FTEN_BORDER_ZERO] = "ft_clamped"};
+static const char *const border_functions[] = {
+    [FTEN_BORDER_EDGE] = "ft_clamped",           [FTEN_BORDER_PERIODIC] = "ft_periodic",
+    [FTEN_BORDER_MIRROR] = "ft_mirrored",        [FTEN_BORDER_ZERO] = "ft_clamped",
+    [FTEN_BORDER_PERIODIC_CLOSED] = "ft_closed", [FTEN_BORDER_REFLECT] = "ft_reflected"};
 
 static const char *const tally_functions[] = {
     [FTEN_REDUCE_SUM] = "sum",     [FTEN_REDUCE_MEAN] = "sum",   [FTEN_REDUCE_MIN] = "min",
@@ -40,11 +36,6 @@ int64_t ften_pass_arguments_bytes(const ften_cuda_layout *layout)
                    (size_t)at_least_one(layout->array_count) * sizeof(ften_array_argument) +
                    (size_t)at_least_one(pass->uniform_count) * ften_dtype_size(pass->real);
     return (int64_t)((bytes + 7) / 8 * 8);
-}
-
-bool ften_pass_arguments_go_by_value(const ften_cuda_layout *layout)
-{
-    return ften_pass_arguments_bytes(layout) <= PARAMETER_BYTES;
 }
 
 static const char *real_of(const writer *w)
@@ -78,27 +69,29 @@ static int copies_along(const writer *w, int axis)
     return axis == w->layout->copy_axis ? w->layout->copies : 1;
 }
 
-/* Names a position: `x_0` is a sample's own, `xm1_0` lies one before it, `xp1i_0` one after an
- * inward step. A negative copy stands for the macro parameter `c`. */
-static void write_position(writer *w, int axis, ften_tap tap, int copy)
+/* Ends a name with the copy's number. A negative copy stands for the macro parameter `c`. */
+static void write_copy_suffix(writer *w, int axis, int copy)
 {
-    WRITE("%c", "xyz"[axis]);
-    if (tap.offset || tap.inward)
-        WRITE("%c%lld%s", tap.offset < 0 ? 'm' : 'p', llabs(tap.offset), tap.inward ? "i" : "");
-    if (copy < 0 && copies_along(w, axis) > 1)
+    if (copies_along(w, axis) == 1)
+        WRITE("_0");
+    else if (copy < 0)
         WRITE("_##c");
     else
-        WRITE("_%d", copy < 0 || copies_along(w, axis) == 1 ? 0 : copy);
+        WRITE("_%d", copy);
 }
 
-static const ften_tap no_taps[3];
-
-static void write_positions(writer *w, const ften_tap taps[3], int copy)
+/* Names a sample's index within the slab, such as `z_1`. */
+static void write_index(writer *w, int axis, int copy)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        WRITE("%s", axis ? ", " : "");
-        write_position(w, axis, taps[axis], copy);
-    }
+    WRITE("%c", "xyz"[axis]);
+    write_copy_suffix(w, axis, copy);
+}
+
+/* Names where a tap looks in the grid: `xm1i2_0` lies one back, after keeping 2 from the walls. */
+static void write_position(writer *w, int axis, ften_tap tap, int copy)
+{
+    WRITE("%c%c%lldi%d", "xyz"[axis], tap.offset < 0 ? 'm' : 'p', llabs(tap.offset), tap.inward);
+    write_copy_suffix(w, axis, copy);
 }
 
 /* `address` is the number of the load that names it, or -1 for the sample's own. */
@@ -136,14 +129,17 @@ static void write_prelude(writer *w)
 {
     const ften_cuda_layout *layout = w->layout;
     bool is_single = w->pass->real == FTEN_FLOAT32;
-    WRITE("%s\ntypedef %s real;\ntypedef %s ft_index;\n#define FT_MATH(name) name%s\n",
-          ften_cuda_common_text, real_of(w), layout->needs_wide_indices ? "ft_int64" : "ft_int32",
+    int bits = layout->needs_wide_indices ? 64 : 32;
+    WRITE("%s\ntypedef %s real;\n#define FT_MATH(name) name%s\n", ften_cuda_common_text, real_of(w),
           is_single ? "##f" : "");
+    WRITE("typedef ft_int%d ft_index;\ntypedef ft_uint%d ft_unsigned;\n"
+          "#define FT_INDEX(integer) (integer).%s\n",
+          bits, bits, layout->needs_wide_indices ? "wide" : "narrow");
     WRITE("#define FT_ARRAYS %d\n#define FT_UNIFORMS %d\n", at_least_one(layout->array_count),
           at_least_one(w->pass->uniform_count));
     for (int axis = 0; axis < 3 && !layout->moves_runs; axis++)
         WRITE("#define FT_PERIOD_%d (%d * FT_SIZE(%d))\n", axis,
-              layout->job->borders[axis] == FTEN_BORDER_PERIODIC, axis);
+              ften_border_wraps(layout->job->borders[axis]), axis);
     WRITE("\n%s\n%s\n", ften_cuda_pass_text, layout->reduction_count ? ften_cuda_tally_text : "");
     ften_emit_operations(&w->text, w->pass);
 }
@@ -156,33 +152,34 @@ static void write_arrays(writer *w)
         if (layout->moves_runs) {
             WRITE("FT_DEFINE_RUN(ft_run_%d, ft_%s, %d, %d)\n", i, type_of(w, i),
                   layout->copies * array->width, ften_array_run_alignment(array, layout->copies));
-            WRITE("#define FT_AT_%d(x) ((ft_%s *)a.arrays[%d].data + "
-                  "((x) - (ft_index)a.arrays[%d].first[0]) * %d)\n",
-                  i, type_of(w, i), i, i, array->width);
-            continue;
+            WRITE("#define FT_AT_%d(x) ((ft_%s *)a.arrays[%d].anchor + (ft_int64)(x) * %d)\n", i,
+                  type_of(w, i), i, array->width);
+        } else if (ften_array_has_dense_rows(array)) {
+            WRITE("#define FT_X_STRIDE_%d %d\n", i, (int)ften_array_sample_bytes(array));
+        } else {
+            WRITE("#define FT_X_STRIDE_%d FT_STRIDE(%d, 0)\n", i, i);
         }
-        WRITE("#define FT_AT_%d(x, y, z) FT_SAMPLE(ft_%s, %d, ", i, type_of(w, i), i);
-        if (ften_array_has_dense_rows(array))
-            WRITE("%d, x, y, z)\n", array->width);
-        else
-            WRITE("FT_STRIDE(%d, 0), x, y, z)\n", i);
     }
 }
 
+/* FT_NEAR_n reads a column where the borders say. With an interior path, either path puts what it
+ * has read in `load_n_c`. */
 static void write_loads(writer *w)
 {
     for (int i = 0, table = 0; i < w->pass->load_count; i++) {
         const ften_load *load = &w->pass->loads[i];
-        WRITE("#define FT_LOAD_%d(c) ", i);
-        if (load->kind == FTEN_LOAD_COLUMN) {
-            ften_member member = w->layout->columns[load->column];
-            WRITE("%s(", conversion_of(w, member.array));
-            write_element(w, member, address_of(w, i));
-        } else {
-            WRITE("FT_TABLE(%d, %d, ", table++, load->axis);
-            write_position(w, load->axis, no_taps[0], -1);
+        if (load->kind != FTEN_LOAD_COLUMN) {
+            WRITE("#define FT_LOAD_%d(c) FT_TABLE(%d, ", i, table++);
+            write_index(w, load->axis, -1);
+            WRITE(")\n");
+            continue;
         }
-        WRITE(")\n");
+        ften_member member = w->layout->columns[load->column];
+        WRITE("#define FT_NEAR_%d(c) ", i);
+        write_element(w, member, address_of(w, i));
+        WRITE(w->layout->has_interior_path ? "\n#define FT_LOAD_%d(c) %s(load_%d_##c)\n"
+                                           : "\n#define FT_LOAD_%d(c) %s(FT_NEAR_%d(c))\n",
+              i, conversion_of(w, member.array), i);
     }
 }
 
@@ -219,8 +216,8 @@ static void write_gather(writer *w, int column)
         char name = "xyz"[axis];
         ften_border border = w->layout->job->borders[axis];
         WRITE("    if (given & %d) {\n"
-              "        ft_int64 position = ft_position_of(%c_index, a.origin[%d]);\n"
-              "        %c = (ft_index)%s_far(position, a.size[%d]);\n"
+              "        ft_int64 position = ft_position_of(%c_index, a.origin[%d].wide);\n"
+              "        %c = (ft_index)%s_far(position, a.size[%d].wide);\n"
               "        is_finite &= FT_IS_FINITE(%c_index);\n",
               1 << axis, name, axis, name, border_functions[border], axis, name);
         if (border == FTEN_BORDER_ZERO)
@@ -228,9 +225,9 @@ static void write_gather(writer *w, int column)
         WRITE("    }\n");
     }
     WRITE("    if (!is_finite || is_zero)\n        return is_finite ? (real)0 : FT_NAN;\n"
-          "    real value = %s(__ldg(FT_AT_%d(x, y, z) + %d));\n"
+          "    real value = %s(__ldg((const ft_%s *)FT_AT(%d, x, y, z) + %d));\n"
           "    *any_rounded |= rounded;\n    return value;\n#undef a\n}\n",
-          conversion_of(w, member.array), member.array, member.offset);
+          conversion_of(w, member.array), type_of(w, member.array), member.array, member.offset);
 }
 
 static void write_gathers(writer *w)
@@ -247,14 +244,18 @@ static void write_gathers(writer *w)
     }
     free(is_gathered);
     WRITE("#define FT_HERE(c) ");
-    write_positions(w, no_taps, -1);
+    for (int axis = 0; axis < 3; axis++) {
+        WRITE("%sFT_POSITION(%d, ", axis ? ", " : "", axis);
+        write_index(w, axis, -1);
+        WRITE(")");
+    }
     WRITE("\n");
 }
 
 static bool is_first_with_its_tap(const ften_pass *pass, int load, int axis)
 {
     ften_tap tap = pass->loads[load].taps[axis];
-    if (pass->loads[load].kind != FTEN_LOAD_COLUMN || (!tap.offset && !tap.inward))
+    if (pass->loads[load].kind != FTEN_LOAD_COLUMN)
         return false;
     for (const ften_load *earlier = &pass->loads[load]; earlier-- != pass->loads;)
         if (earlier->kind == FTEN_LOAD_COLUMN && is_same_tap(earlier->taps[axis], tap))
@@ -267,50 +268,123 @@ static void write_loop(writer *w, int axis)
 {
     char name = "xyz"[axis];
     int copies = copies_along(w, axis);
-    WRITE("%s(ft_index, %c, a.first[%d], a.last[%d], %d) {\n",
-          w->layout->reduction_count ? "FT_EACH" : "FT_ONCE", name, axis, axis, copies);
+    WRITE("%s(ft_index, %c, FT_LENGTH(%d), %d) {\n",
+          w->layout->reduction_count ? "FT_EACH" : "FT_ONCE", name, axis, copies);
     WRITE("    const ft_index %c_0 = %c;\n", name, name);
     for (int copy = 1; copy < copies; copy++)
-        WRITE("    const ft_index %c_%d = ft_least(%c + %d, (ft_index)a.last[%d]);\n", name, copy,
+        WRITE("    const ft_index %c_%d = ft_least(%c + %d, FT_LENGTH(%d) - 1);\n", name, copy,
               name, copy, axis);
-    for (int load = 0; load < w->pass->load_count; load++) {
-        if (!is_first_with_its_tap(w->pass, load, axis))
-            continue;
-        ften_tap tap = w->pass->loads[load].taps[axis];
-        for (int copy = 0; copy < copies; copy++) {
-            WRITE("    const ft_index ");
-            write_position(w, axis, tap, copy);
-            WRITE(" = %s(", border_functions[w->layout->job->borders[axis]]);
-            if (tap.inward)
-                WRITE("ft_within(%c_%d, 1, FT_SIZE(%d) - 2)", name, copy, axis);
-            else
-                WRITE("%c_%d", name, copy);
-            WRITE(" + %d, FT_SIZE(%d));\n", tap.offset, axis);
-        }
-    }
 }
 
-static void write_address(writer *w, const char *name, int number, int array,
-                          const ften_tap taps[3])
+static void write_tap_positions(writer *w, int axis, ften_tap tap)
 {
-    for (int copy = 0; copy < w->layout->copies; copy++) {
-        WRITE("    ft_%s *%s_%d_%d = FT_AT_%d(", type_of(w, array), name, number, copy, array);
-        write_positions(w, taps, copy);
+    bool is_mapped = tap.offset && tap.inward < llabs(tap.offset);
+    for (int copy = 0; copy < copies_along(w, axis); copy++) {
+        WRITE("    const ft_index ");
+        write_position(w, axis, tap, copy);
+        WRITE(" = %s(%sFT_POSITION(%d, %c_%d)",
+              is_mapped ? border_functions[w->layout->job->borders[axis]] : "",
+              tap.inward ? "ft_within(" : "", axis, "xyz"[axis], copy);
+        if (tap.inward)
+            WRITE(", %d, FT_SIZE(%d) - %d)", tap.inward, axis, tap.inward + 1);
+        WRITE(" + %d", tap.offset);
+        if (is_mapped)
+            WRITE(", FT_SIZE(%d)", axis);
         WRITE(");\n");
     }
 }
 
-static void write_addresses(writer *w)
+/* The path that serves any sample. */
+static void write_mapped_addresses(writer *w)
 {
-    const ften_cuda_layout *layout = w->layout;
     for (int i = 0; i < w->pass->load_count; i++) {
         const ften_load *load = &w->pass->loads[i];
-        if (load->kind == FTEN_LOAD_COLUMN && address_of(w, i) == i)
-            write_address(w, "near", i, layout->columns[load->column].array, load->taps);
+        if (load->kind != FTEN_LOAD_COLUMN || address_of(w, i) != i)
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            if (is_first_with_its_tap(w->pass, i, axis))
+                write_tap_positions(w, axis, load->taps[axis]);
+        int array = w->layout->columns[load->column].array;
+        for (int copy = 0; copy < w->layout->copies; copy++) {
+            WRITE("    const ft_%1$s *near_%2$d_%3$d = (const ft_%1$s *)FT_AT(%4$d",
+                  type_of(w, array), i, copy, array);
+            for (int axis = 0; axis < 3; axis++) {
+                WRITE(", ");
+                write_position(w, axis, load->taps[axis], copy);
+            }
+            WRITE(");\n");
+        }
     }
-    for (int i = 0; i < layout->array_count; i++)
-        if (layout->arrays[i].is_written || i == layout->skip_array)
-            write_address(w, "own", i, i, no_taps);
+}
+
+typedef void load_writer(writer *w, int load, ften_member member, int copy);
+
+static void write_each_load(writer *w, load_writer *write)
+{
+    for (int i = 0; i < w->pass->load_count; i++) {
+        const ften_load *load = &w->pass->loads[i];
+        for (int copy = 0; load->kind == FTEN_LOAD_COLUMN && copy < w->layout->copies; copy++)
+            write(w, i, w->layout->columns[load->column], copy);
+    }
+}
+
+static void declare_load(writer *w, int load, ften_member member, int copy)
+{
+    WRITE("    ft_%s load_%d_%d;\n", type_of(w, member.array), load, copy);
+}
+
+/* Taps that meet are spelled alike, so that the compiler reads them once. */
+static void load_in_interior(writer *w, int load, ften_member member, int copy)
+{
+    WRITE("    load_%d_%d = __ldg((const ft_%s *)FT_STEP(%d, middle_%d", load, copy,
+          type_of(w, member.array), member.array, member.array);
+    for (int axis = 0; axis < 3; axis++)
+        WRITE(", %lld", (long long)w->pass->loads[load].taps[axis].offset +
+                            (axis == w->layout->copy_axis ? copy : 0));
+    WRITE(") + %d);\n", member.offset);
+}
+
+static void load_near_borders(writer *w, int load, ften_member member, int copy)
+{
+    (void)member;
+    WRITE("    load_%1$d_%2$d = FT_NEAR_%1$d(%2$d);\n", load, copy);
+}
+
+static void write_two_paths(writer *w)
+{
+    write_each_load(w, declare_load);
+    WRITE("if (FT_IS_INTERIOR(0, x) & FT_IS_INTERIOR(1, y) & FT_IS_INTERIOR(2, z)) {\n");
+    for (int i = 0; i < w->layout->array_count; i++)
+        if (!w->layout->arrays[i].is_written)
+            WRITE("    const char *middle_%1$d = FT_FROM_ANCHOR(%1$d, FT_INTO_INTERIOR(0, x), "
+                  "FT_INTO_INTERIOR(1, y), FT_INTO_INTERIOR(2, z));\n",
+                  i);
+    write_each_load(w, load_in_interior);
+    WRITE("} else { /* near a border */\n");
+    write_mapped_addresses(w);
+    write_each_load(w, load_near_borders);
+    WRITE("}\n");
+}
+
+static void write_accesses(writer *w)
+{
+    const ften_cuda_layout *layout = w->layout;
+    if (layout->has_interior_path)
+        write_two_paths(w);
+    else
+        write_mapped_addresses(w);
+    for (int i = 0; i < layout->array_count; i++) {
+        bool is_own = layout->arrays[i].is_written || i == layout->skip_array;
+        for (int copy = 0; is_own && copy < layout->copies; copy++) {
+            WRITE("    ft_%1$s *own_%2$d_%3$d = (ft_%1$s *)FT_FROM_ANCHOR(%2$d", type_of(w, i), i,
+                  copy);
+            for (int axis = 0; axis < 3; axis++) {
+                WRITE(", ");
+                write_index(w, axis, copy);
+            }
+            WRITE(");\n");
+        }
+    }
 }
 
 static void write_whole_run(writer *w, int index)
@@ -341,7 +415,7 @@ static void write_short_run(writer *w, int index)
 static void write_run_moves(writer *w, bool is_written)
 {
     const ften_cuda_layout *layout = w->layout;
-    WRITE("    if (x + %d <= (ft_index)a.last[0]) {\n", layout->copies - 1);
+    WRITE("    if (x + %d < FT_LENGTH(0)) {\n", layout->copies - 1);
     for (int i = 0; i < layout->array_count; i++)
         if (layout->arrays[i].is_written == is_written)
             write_whole_run(w, i);
@@ -360,11 +434,11 @@ static void write_which_samples_count(writer *w)
         WRITE("    const int counts_%d = (%c_%d == %c + %d)", copy, name, copy, name, copy);
         for (int axis = 0; axis < 3 && !layout->moves_runs; axis++) {
             WRITE(" & FT_OWNS(%d, ", axis);
-            write_position(w, axis, no_taps[0], copy);
+            write_index(w, axis, copy);
             WRITE(")");
         }
         if (layout->skip_array >= 0)
-            WRITE(" & !(FT_SKIP(%d) & (int)a.skip_bits)", copy);
+            WRITE(" & !(FT_SKIP(%d) & a.skip_bits.narrow)", copy);
         WRITE(";\n");
     }
 }
@@ -388,7 +462,7 @@ static void write_kernel(writer *w)
 {
     const ften_cuda_layout *layout = w->layout;
     WRITE("\nextern \"C\" __global__ void __launch_bounds__(256) ft_pass(%s\nint rounded = 0;\n",
-          ften_pass_arguments_go_by_value(layout)
+          ften_pass_arguments_bytes(layout) <= FTEN_PARAMETER_BYTES
               ? "const ft_arguments a)\n{"
               : "const ft_arguments *__restrict__ arguments)\n{\n#define a (*arguments)");
     for (int i = 0; i < w->pass->store_count; i++)
@@ -402,7 +476,7 @@ static void write_kernel(writer *w)
             WRITE("    ft_run_%d run_%d;\n", i, i);
         write_run_moves(w, false);
     } else {
-        write_addresses(w);
+        write_accesses(w);
     }
     if (layout->reduction_count)
         write_which_samples_count(w);

@@ -1,46 +1,22 @@
-#include "engines/cuda/sweep.h"
-
+/* Running one job, slab by slab. */
 #include "engines/cuda/blocks.h"
-#include "engines/cuda/module.h"
 #include "engines/cuda/placement.h"
-#include "support/threads.h"
-
-#include <stdlib.h>
 
 enum {
     MOST_INSTRUCTIONS = 50000, /* the compiler would take minutes */
-    BLOCKS_PER_MULTIPROCESSOR = 8,
     FOLD = 16,
     FETCHED_THREADS = 256
 };
 
 typedef struct sweep {
     const ften_job *job;
+    ften_cuda_call call;
     ften_cuda_layout layout;
     ften_placement placement;
-    ften_module *module;
-    int64_t most_blocks;
-    /* The arguments, the tables and the flag, laid out as at the start of `scratch`. */
-    ften_pass_arguments *arguments;
-    int64_t tables_offset;
-    int64_t flag_offset;
-    int64_t upload_bytes;
-    CUdeviceptr scratch;
+    ften_pass_arguments *arguments; /* the scratch buffer up to its tallies, on the host */
+    ften_extent tabled;             /* the slab that the tables there are for */
     ften_partial *fetched;
 } sweep;
-
-static ften_status compile(sweep *s, ften_error *error)
-{
-    const ften_run_options *options = s->job->options;
-    char *source;
-    FTEN_TRY(ften_cuda_source(&s->layout, &source, error));
-    if (options->show_source)
-        options->show_source(options->context, source);
-    ften_status status =
-        ften_module_acquire(s->placement.gpu, source, &s->placement.progress, &s->module, error);
-    free(source);
-    return status;
-}
 
 static void put_real(const sweep *s, void *reals, int64_t index, double value)
 {
@@ -50,58 +26,25 @@ static void put_real(const sweep *s, void *reals, int64_t index, double value)
         ((double *)reals)[index] = value;
 }
 
-static ften_status cover(const sweep *s, const int64_t shape[3], ften_launch *launch,
-                         ften_error *error)
-{
-    int64_t elements[3] = {shape[0], shape[1], shape[2]};
-    int axis = s->layout.copy_axis;
-    elements[axis] = (elements[axis] + s->layout.copies - 1) / s->layout.copies;
-    return ften_launch_over(elements, s->most_blocks, launch, error);
-}
-
-/* With reductions, a launch has just enough threads to fill the device, for each leaves tallies. */
-static int64_t limit_blocks(sweep *s)
-{
-    const int64_t *shape = s->placement.shape;
-    int64_t block_bytes = ften_block_tally_bytes(&s->layout);
-    s->most_blocks = INT64_MAX;
-    if (!block_bytes)
-        return 0;
-    int64_t busy = (int64_t)BLOCKS_PER_MULTIPROCESSOR * s->placement.gpu->multiprocessors;
-    int64_t useful = shape[0] * shape[1] * shape[2] / FTEN_BLOCK_THREADS + 1;
-    s->most_blocks = ften_clamp(s->placement.tally_room / block_bytes, 1, ften_min(busy, useful));
-    return s->most_blocks * block_bytes;
-}
-
 static ften_status prepare_arguments(sweep *s, ften_error *error)
 {
     const ften_job *job = s->job;
+    const ften_placement *placement = &s->placement;
     ften_cuda_layout *layout = &s->layout;
-    int64_t pitch = ften_table_pitch(layout, s->placement.shape);
-    int64_t table_bytes = layout->table_count * pitch * (int64_t)ften_dtype_size(job->pass->real);
-    s->tables_offset = ften_align_up(ften_pass_arguments_bytes(layout));
-    s->flag_offset = s->tables_offset + table_bytes;
-    s->upload_bytes = ften_align_up(s->flag_offset + (int64_t)sizeof(int));
-    s->arguments = ften_arena_allocate(&layout->arena, (size_t)s->upload_bytes, 1);
+    s->arguments = ften_arena_allocate(&layout->arena, (size_t)placement->tallies_offset, 1);
     s->fetched = FTEN_NEW(&layout->arena, ften_partial, FETCHED_THREADS * layout->reduction_count);
     if (!s->arguments || !s->fetched)
         return ften_fail_memory(error);
-    FTEN_TRY(ften_workspace_scratch(s->placement.workspace, s->upload_bytes + limit_blocks(s),
-                                    &s->scratch, error));
-
     ften_pass_arguments *arguments = s->arguments;
-    arguments->tables = s->scratch + s->tables_offset;
-    arguments->rounded = s->scratch + s->flag_offset;
-    arguments->tallies = s->scratch + s->upload_bytes;
-    arguments->table_pitch = pitch;
+    CUdeviceptr scratch = ften_buffer_memory(placement->scratch);
+    arguments->tables = scratch + placement->tables_offset;
+    arguments->rounded = scratch + placement->flag_offset;
+    arguments->tallies = scratch + placement->tallies_offset;
+    arguments->table_pitch = ften_table_pitch(layout, placement->shape);
     arguments->skip_bits = job->skip_bits;
     for (int axis = 0; axis < 3; axis++) {
-        int64_t origin = arguments->origin[axis] = ften_first(&layout->whole, axis);
-        int64_t size = arguments->size[axis] = ften_length(&layout->whole, axis);
-        arguments->owned_first[axis] =
-            ften_clamp(ften_first(&layout->owned, axis) - origin, 0, size);
-        arguments->owned_last[axis] =
-            ften_clamp(ften_last(&layout->owned, axis) - origin, -1, size);
+        arguments->origin[axis] = ften_first(&layout->whole, axis);
+        arguments->size[axis] = ften_length(&layout->whole, axis);
     }
     void *uniforms = &arguments->arrays[ften_max(layout->array_count, 1)];
     for (int i = 0; i < job->pass->uniform_count; i++)
@@ -109,114 +52,132 @@ static ften_status prepare_arguments(sweep *s, ften_error *error)
     return FTEN_OK;
 }
 
-static ften_status send_arguments(sweep *s, const ften_extent *slab, ften_error *error)
+static void fill_tables(sweep *s, const ften_extent *slab)
 {
     const ften_pass *pass = s->job->pass;
-    for (int axis = 0; axis < 3; axis++) {
-        s->arguments->first[axis] = ften_first(slab, axis) - s->arguments->origin[axis];
-        s->arguments->last[axis] = ften_last(slab, axis) - s->arguments->origin[axis];
-    }
     int64_t row = 0;
     for (const ften_load *load = pass->loads; load < pass->loads + pass->load_count; load++) {
         if (load->kind == FTEN_LOAD_COLUMN)
             continue;
-        for (int64_t i = 0; i < ften_length(slab, load->axis); i++)
-            put_real(s, (char *)s->arguments + s->tables_offset, row + i,
-                     ften_job_axis_value(s->job, load, ften_first(slab, load->axis) + i));
+        int64_t first = ften_first(slab, load->axis), length = ften_length(slab, load->axis);
+        bool is_filled =
+            first == ften_first(&s->tabled, load->axis) && ften_length(&s->tabled, load->axis);
+        for (int64_t i = 0; i < length && !is_filled; i++)
+            put_real(s, (char *)s->arguments + s->placement.tables_offset, row + i,
+                     ften_job_axis_value(s->job, load, first + i));
         row += s->arguments->table_pitch;
     }
-    if (!row && !s->layout.reads_wide_integers && ften_pass_arguments_go_by_value(&s->layout))
-        return FTEN_OK;
-    ften_host_box box = ften_host_box_of_bytes(s->arguments, s->upload_bytes);
-    return ften_upload(s->placement.workspace, s->scratch, &box, &s->placement.progress, error);
+    s->tabled = *slab;
 }
 
-static ften_status fetch(sweep *s, void *destination, CUdeviceptr source, int64_t bytes,
-                         ften_error *error)
+static ften_status launch_slab(sweep *s, int64_t number, ften_launch *launch, ften_error *error)
 {
-    ften_host_box box = ften_host_box_of_bytes(destination, bytes);
-    return ften_download(s->placement.workspace, &box, source, &s->placement.progress, error);
+    const ften_cuda_layout *layout = &s->layout;
+    ften_extent slab = ften_slab(layout, s->placement.shape, number);
+    ften_placement_describe(&s->placement, number, s->arguments);
+    fill_tables(s, &slab);
+    CUdeviceptr scratch = ften_buffer_memory(s->placement.scratch);
+    bool by_value = ften_pass_arguments_bytes(layout) <= FTEN_PARAMETER_BYTES;
+    ften_host_box box = ften_host_box_of_bytes(s->arguments, s->placement.tallies_offset);
+    if (layout->table_count || layout->reads_wide_integers || !by_value)
+        FTEN_TRY(ften_upload(s->call.transfers, scratch, &box, error));
+    FTEN_TRY(ften_uploads_precede_kernels(s->call.transfers, error));
+
+    int64_t threads[3] = {ften_length(&slab, 0), ften_length(&slab, 1), ften_length(&slab, 2)};
+    threads[layout->copy_axis] = (threads[layout->copy_axis] + layout->copies - 1) / layout->copies;
+    FTEN_TRY(ften_launch_over(threads, s->placement.most_blocks, launch, error));
+    return ften_module_launch(s->call.module, "ft_pass", launch,
+                              by_value ? (void *)s->arguments : &scratch, error);
 }
 
-static ften_status collect_tallies(sweep *s, int64_t threads, ften_error *error)
+/* Queues the kernels that leave few enough tallies to fetch. */
+static ften_status fold_tallies(sweep *s, int64_t *threads, ften_error *error)
 {
     int64_t each = s->layout.reduction_count;
-    while (threads > FETCHED_THREADS) {
-        int64_t kept = (threads + FOLD - 1) / FOLD;
-        ften_fold_arguments fold = {s->arguments->tallies, kept * each, threads * each};
+    while (each && *threads > FETCHED_THREADS) {
+        int64_t kept = (*threads + FOLD - 1) / FOLD;
+        ften_fold_arguments fold = {s->arguments->tallies, kept * each, *threads * each};
         ften_launch launch;
         FTEN_TRY(ften_launch_over((int64_t[]){fold.kept, 1, 1}, INT64_MAX, &launch, error));
-        FTEN_TRY(ften_module_launch(s->module, "ft_fold", &launch, &fold, error));
-        threads = kept;
+        FTEN_TRY(ften_module_launch(s->call.module, "ft_fold", &launch, &fold, error));
+        *threads = kept;
     }
-    FTEN_TRY(fetch(s, s->fetched, s->arguments->tallies,
-                   threads * each * (int64_t)sizeof *s->fetched, error));
+    return FTEN_OK;
+}
+
+/* Fetches the slab's tallies and flag. That also finishes the downloads of the slab before. */
+static ften_status collect(sweep *s, int64_t threads, ften_error *error)
+{
+    int rounded = 0;
+    ften_host_box flag =
+        ften_host_box_of_bytes(&rounded, s->layout.reads_wide_integers ? sizeof rounded : 0);
+    ften_host_box tallies = ften_host_box_of_bytes(s->fetched, threads * s->layout.reduction_count *
+                                                                   (int64_t)sizeof *s->fetched);
+    FTEN_TRY(ften_download(s->call.transfers, &flag, s->arguments->rounded, error));
+    FTEN_TRY(ften_download(s->call.transfers, &tallies, s->arguments->tallies, error));
+    FTEN_TRY(ften_downloads_finish(s->call.transfers, error));
+    s->job->report->rounded_integers |= rounded != 0;
     const ften_partial *next = s->fetched;
-    for (int64_t thread = 0; thread < threads; thread++)
+    for (int64_t thread = 0; s->layout.reduction_count && thread < threads; thread++)
         for (int store = 0; store < s->job->pass->store_count; store++)
             if (s->job->pass->stores[store].kind == FTEN_STORE_REDUCTION)
                 ften_partials_merge(&s->job->partials[store], next++, 1);
     return FTEN_OK;
 }
 
-static ften_status run_slab(sweep *s, const ften_extent *slab, ften_error *error)
+/* With two windows, the next slab goes up and the last comes down while this one is computed. */
+static ften_status run_slab(sweep *s, int64_t number, int64_t count, ften_error *error)
 {
-    FTEN_TRY(ften_placement_send(&s->placement, slab, s->arguments->arrays, error));
-    FTEN_TRY(send_arguments(s, slab, error));
-    int64_t shape[3] = {ften_length(slab, 0), ften_length(slab, 1), ften_length(slab, 2)};
+    const ften_placement *placement = &s->placement;
+    bool overlaps = placement->window_count > 1;
+    if (!overlaps)
+        FTEN_TRY(ften_downloads_finish(s->call.transfers, error));
+    if (!overlaps || number == 0)
+        FTEN_TRY(ften_placement_send(placement, number, error));
     ften_launch launch;
-    FTEN_TRY(cover(s, shape, &launch, error));
-    void *parameter =
-        ften_pass_arguments_go_by_value(&s->layout) ? (void *)s->arguments : &s->scratch;
-    FTEN_TRY(ften_module_launch(s->module, "ft_pass", &launch, parameter, error));
-    if (s->layout.reduction_count)
-        FTEN_TRY(collect_tallies(s, ften_launch_thread_count(&launch), error));
-    if (s->layout.reads_wide_integers) {
-        int rounded = 0;
-        FTEN_TRY(fetch(s, &rounded, s->arguments->rounded, sizeof rounded, error));
-        s->job->report->rounded_integers |= rounded != 0;
-    }
-    FTEN_TRY(ften_placement_fetch(&s->placement, error));
-    return FTEN_DRIVE(error, cuStreamSynchronize, FTEN_STREAM);
+    FTEN_TRY(launch_slab(s, number, &launch, error));
+    int64_t threads = ften_launch_thread_count(&launch);
+    FTEN_TRY(fold_tallies(s, &threads, error));
+    if (overlaps && number + 1 < count)
+        FTEN_TRY(ften_placement_send(placement, number + 1, error));
+    FTEN_TRY(FTEN_DRIVE(error, cuStreamSynchronize, FTEN_STREAM));
+    FTEN_TRY(collect(s, threads, error));
+    return ften_placement_fetch(placement, number, error);
 }
 
-static ften_status run(sweep *s, ften_error *error)
+static ften_status run_slabs(sweep *s, ften_error *error)
 {
-    const ften_run_options *options = s->job->options;
-    ften_placement *placement = &s->placement;
-    FTEN_TRY(ften_cuda_layout_make(s->job, &s->layout, error));
-    FTEN_TRY(compile(s, error));
-    FTEN_TRY(ften_workspace_acquire(placement->gpu,
-                                    ften_thread_count(options->threads, options->node_rank_count),
-                                    &placement->workspace, error));
-    FTEN_TRY(ften_placement_make(placement, error));
+    FTEN_TRY(ften_placement_make(&s->placement, error));
     FTEN_TRY(prepare_arguments(s, error));
-    int64_t count = ften_slab_count(&s->layout, placement->shape);
+    int64_t count = ften_slab_count(&s->layout, s->placement.shape);
     for (int64_t number = 0; number < count; number++) {
-        ften_extent slab = ften_slab(&s->layout, placement->shape, number);
-        FTEN_TRY(run_slab(s, &slab, error));
-        placement->progress.fraction = (double)(number + 1) / (double)count;
-        FTEN_TRY(ften_progress_tell(&placement->progress, error));
+        FTEN_TRY(run_slab(s, number, count, error));
+        s->call.progress.fraction = (double)(number + 1) / (double)count;
+        FTEN_TRY(ften_progress_tell(&s->call.progress, error));
     }
-    return FTEN_OK;
+    return ften_arrays_finish(&s->call, s->layout.arrays, s->layout.array_count, error);
 }
 
-ften_status ften_cuda_sweep(const ften_gpu *gpu, ften_device_cache *session_cache,
-                            const ften_job *job, ften_error *error)
+static ften_status run(ften_cuda_session *session, sweep *s, ften_error *error)
+{
+    char *source;
+    FTEN_TRY(ften_cuda_layout_make(s->job, &s->layout, error));
+    FTEN_TRY(ften_cuda_source(&s->layout, &source, error));
+    FTEN_TRY(
+        ften_cuda_call_begin(session, source, s->job->options, s->job->report, &s->call, error));
+    return ften_cuda_call_end(&s->call, run_slabs(s, error), error);
+}
+
+ften_status ften_cuda_run(ften_cuda_session *session, const ften_job *job, ften_error *error)
 {
     if (job->pass->instruction_count > MOST_INSTRUCTIONS)
         return ften_fail(error, FTEN_TOO_LARGE,
                          "a GPU kernel can have %d operations, and this program needs %d",
                          MOST_INSTRUCTIONS, job->pass->instruction_count);
-    sweep s = {.job = job};
-    s.placement = (ften_placement){.layout = &s.layout,
-                                   .gpu = gpu,
-                                   .session_cache = session_cache,
-                                   .progress = {job->options}};
-    ften_status status = run(&s, error);
-    ften_workspace_release(s.placement.workspace);
+    sweep s = {.job = job, .tabled = FTEN_EMPTY_EXTENT};
+    s.placement = (ften_placement){.layout = &s.layout, .call = &s.call};
+    ften_status status = run(session, &s, error);
     ften_placement_release(&s.placement);
-    ften_module_release(s.module);
     ften_cuda_layout_release(&s.layout);
     return status;
 }

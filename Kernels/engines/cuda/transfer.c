@@ -1,74 +1,89 @@
 #include "engines/cuda/transfer.h"
 
-#include "mesh/box.h"
-
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    STAGING_BYTES = 8 << 20,
-    BYTES_PER_THREAD = 256 << 10,
-    KEPT_SCRATCH_BYTES = 48 << 20
+    SLOTS = 4,
+    SLOT_BYTES = 4 << 20
 };
 
-struct ften_workspace {
+typedef struct slot {
+    char *buffer;
+    CUevent done;      /* after the last copy to or from the buffer */
+    ften_host_box box; /* what it holds or will hold; empty once the host is done with it */
+} slot;
+
+typedef struct ring {
+    CUstream stream;
+    slot slots[SLOTS];
+    int oldest;
+} ring;
+
+struct ften_transfer_queue {
     int gpu_index;
     int threads;
-    char *staging;    /* both buffers */
-    CUevent ready[2]; /* after the last copy to or from each */
-    int turn;
-    CUdeviceptr scratch;
-    int64_t scratch_bytes;
+    const ften_progress *progress;
+    void *pinned; /* all slots' buffers */
+    ring up;
+    ring down;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static ften_workspace *idle[FTEN_MAX_GPUS];
+static _Atomic(ften_transfer_queue *) idle[FTEN_MAX_GPUS];
 
-static ften_workspace *exchange_idle(int gpu_index, ften_workspace *workspace)
+static void release_ring(const ring *self)
 {
-    pthread_mutex_lock(&lock);
-    ften_workspace *previous = idle[gpu_index];
-    idle[gpu_index] = workspace;
-    pthread_mutex_unlock(&lock);
-    return previous;
+    for (int i = 0; i < SLOTS; i++)
+        if (self->slots[i].done)
+            (void)ften_driver.cuEventDestroy(self->slots[i].done);
+    if (self->stream)
+        (void)ften_driver.cuStreamDestroy(self->stream);
 }
 
-static void destroy(ften_workspace *workspace)
+static void destroy(ften_transfer_queue *queue)
 {
-    if (!workspace)
+    if (!queue)
         return;
-    for (int i = 0; i < 2; i++)
-        if (workspace->ready[i])
-            (void)ften_driver.cuEventDestroy(workspace->ready[i]);
-    ften_gpu_free(workspace->scratch);
-    if (workspace->staging)
-        (void)ften_driver.cuMemFreeHost(workspace->staging);
-    free(workspace);
+    release_ring(&queue->up);
+    release_ring(&queue->down);
+    if (queue->pinned)
+        (void)ften_driver.cuMemFreeHost(queue->pinned);
+    free(queue);
 }
 
-static ften_status equip(ften_workspace *workspace, ften_error *error)
+static ften_status make_ring(ring *self, char *buffers, ften_error *error)
 {
-    void *staging;
-    FTEN_TRY(FTEN_DRIVE(error, cuMemHostAlloc, &staging, (size_t)2 * STAGING_BYTES, 0));
-    workspace->staging = staging;
-    for (int i = 0; i < 2; i++) {
-        CUevent event;
-        FTEN_TRY(FTEN_DRIVE(error, cuEventCreate, &event, CU_EVENT_DISABLE_TIMING));
-        workspace->ready[i] = event;
+    CUstream stream;
+    FTEN_TRY(FTEN_DRIVE(error, cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING));
+    self->stream = stream;
+    for (size_t i = 0; i < SLOTS; i++) {
+        CUevent done;
+        FTEN_TRY(FTEN_DRIVE(error, cuEventCreate, &done, CU_EVENT_DISABLE_TIMING));
+        self->slots[i] = (slot){.buffer = buffers + i * SLOT_BYTES, .done = done};
     }
     return FTEN_OK;
 }
 
-ften_status ften_workspace_acquire(const ften_gpu *gpu, int threads, ften_workspace **workspace,
-                                   ften_error *error)
+static ften_status make_rings(ften_transfer_queue *queue, ften_error *error)
 {
-    *workspace = NULL;
-    ften_workspace *found = exchange_idle(gpu->index, NULL);
+    const size_t ring_bytes = (size_t)SLOTS * SLOT_BYTES;
+    void *pinned;
+    FTEN_TRY(FTEN_DRIVE(error, cuMemHostAlloc, &pinned, 2 * ring_bytes, 0));
+    queue->pinned = pinned;
+    FTEN_TRY(make_ring(&queue->up, pinned, error));
+    return make_ring(&queue->down, (char *)pinned + ring_bytes, error);
+}
+
+ften_status ften_transfer_queue_acquire(const ften_gpu *gpu, int threads,
+                                        const ften_progress *progress, ften_transfer_queue **queue,
+                                        ften_error *error)
+{
+    *queue = NULL;
+    ften_transfer_queue *found = atomic_exchange(&idle[gpu->index], NULL);
     if (!found) {
         if (!(found = calloc(1, sizeof *found)))
             return ften_fail_memory(error);
-        ften_status status = equip(found, error);
+        ften_status status = make_rings(found, error);
         if (status != FTEN_OK) {
             destroy(found);
             return status;
@@ -76,181 +91,102 @@ ften_status ften_workspace_acquire(const ften_gpu *gpu, int threads, ften_worksp
     }
     found->gpu_index = gpu->index;
     found->threads = threads;
-    *workspace = found;
+    found->progress = progress;
+    *queue = found;
     return FTEN_OK;
 }
 
-static void drop_scratch(ften_workspace *workspace)
+void ften_transfer_queue_release(ften_transfer_queue *queue)
 {
-    ften_gpu_free(workspace->scratch);
-    workspace->scratch = 0;
-    workspace->scratch_bytes = 0;
-}
-
-void ften_workspace_release(ften_workspace *workspace)
-{
-    if (!workspace)
+    if (!queue)
         return;
-    /* After a failure a copy may be under way that no event marks. */
-    if (FTEN_DRIVE(NULL, cuStreamSynchronize, FTEN_STREAM) != FTEN_OK) {
-        destroy(workspace);
-        return;
-    }
-    if (workspace->scratch_bytes > KEPT_SCRATCH_BYTES)
-        drop_scratch(workspace);
-    destroy(exchange_idle(workspace->gpu_index, workspace));
+    const CUstream streams[] = {queue->up.stream, FTEN_STREAM, queue->down.stream};
+    bool is_sound = true;
+    for (int i = 0; i < 3; i++)
+        is_sound &= ften_driver.cuStreamSynchronize(streams[i]) == CUDA_SUCCESS;
+    for (int i = 0; i < SLOTS; i++)
+        queue->down.slots[i].box = (ften_host_box){0};
+    destroy(is_sound ? atomic_exchange(&idle[queue->gpu_index], queue) : queue);
 }
 
-ften_status ften_workspace_scratch(ften_workspace *workspace, int64_t bytes, CUdeviceptr *memory,
-                                   ften_error *error)
+/* The box's samples from `begin` on that fit in a slot. */
+static ften_host_box part_from(ften_host_box box, int64_t begin)
 {
-    if (bytes > workspace->scratch_bytes) {
-        drop_scratch(workspace);
-        FTEN_TRY(ften_gpu_allocate(bytes, &workspace->scratch, error));
-        workspace->scratch_bytes = bytes;
-    }
-    *memory = workspace->scratch;
-    return FTEN_OK;
-}
-
-ften_host_box ften_host_box_of_bytes(const void *data, int64_t bytes)
-{
-    return (ften_host_box){(char *)data, 1, {1, 0, 0}, {bytes, 1, 1}, {0, 0, 0}, {bytes, 1, 1}};
-}
-
-static inline void copy_each(char *to, int64_t to_stride, const char *from, int64_t from_stride,
-                             int64_t count, size_t size)
-{
-    for (int64_t i = 0; i < count; i++)
-        memcpy(to + i * to_stride, from + i * from_stride, size);
-}
-
-static void copy_run(char *to, int64_t to_stride, const char *from, int64_t from_stride,
-                     int64_t count, int64_t size)
-{
-    if (to_stride == size && from_stride == size)
-        memcpy(to, from, (size_t)(count * size));
-    else if (size == 4) /* a constant size compiles to a plain move */
-        copy_each(to, to_stride, from, from_stride, count, 4);
-    else if (size == 8)
-        copy_each(to, to_stride, from, from_stride, count, 8);
-    else
-        copy_each(to, to_stride, from, from_stride, count, (size_t)size);
-}
-
-/* Copies the box's samples from `sample` up to `end`, which lie one after another at `dense`. */
-static void copy_samples(const ften_host_box *box, int64_t sample, int64_t end, char *dense,
-                         bool to_dense)
-{
-    int64_t size = box->sample_bytes;
-    while (sample < end) {
-        int64_t row = sample / box->lengths[0];
-        int64_t within[3] = {sample % box->lengths[0], row % box->lengths[1],
-                             row / box->lengths[1]};
-        int64_t place[3];
-        char *strided = box->data;
-        for (int axis = 0; axis < 3; axis++) {
-            place[axis] = (box->first[axis] + within[axis]) % box->array_lengths[axis];
-            strided += place[axis] * box->strides[axis];
-        }
-        int64_t count = ften_min(
-            end - sample, ften_min(box->lengths[0] - within[0], box->array_lengths[0] - place[0]));
-        if (to_dense)
-            copy_run(dense, size, strided, box->strides[0], count, size);
-        else
-            copy_run(strided, box->strides[0], dense, size, count, size);
-        dense += count * size;
-        sample += count;
-    }
-}
-
-/* Joins rows that follow one another in memory, so that a dense box is one long run. */
-static ften_host_box with_long_rows(ften_host_box box)
-{
-    for (int axis = 1; axis < 3; axis++) {
-        int64_t row = box.array_lengths[0];
-        if (box.array_lengths[axis] == 1)
-            continue;
-        if (box.first[0] || box.lengths[0] != row || box.strides[axis] != row * box.strides[0])
-            break;
-        box.first[0] = row * box.first[axis];
-        box.lengths[0] = row * box.lengths[axis];
-        box.array_lengths[0] = row * box.array_lengths[axis];
-        box.first[axis] = 0;
-        box.lengths[axis] = box.array_lengths[axis] = 1;
-    }
+    box.begin = begin;
+    box.end = ften_min(box.end, begin + SLOT_BYTES / box.sample_bytes);
     return box;
 }
 
-/* As many samples as one staging buffer holds. */
-typedef struct chunk {
-    int64_t first;
-    int64_t count;
-    char *buffer;
-    CUevent ready;
-} chunk;
-
-static chunk next_chunk(ften_workspace *workspace, const ften_host_box *box, chunk previous)
+static size_t bytes_of(const ften_host_box *box)
 {
-    int64_t first = previous.first + previous.count;
-    int64_t left = box->lengths[0] * box->lengths[1] * box->lengths[2] - first;
-    if (left)
-        workspace->turn ^= 1;
-    return (chunk){first, ften_min(left, STAGING_BYTES / box->sample_bytes),
-                   workspace->staging + (size_t)workspace->turn * STAGING_BYTES,
-                   workspace->ready[workspace->turn]};
+    return (size_t)((box->end - box->begin) * box->sample_bytes);
 }
 
-static void copy_chunk(const ften_host_box *box, chunk part, int most_threads, bool to_buffer)
+/* Waits for the bus to be done with the oldest slot, and drains it if it holds a download. */
+static ften_status take_slot(ften_transfer_queue *queue, ring *self, slot **taken,
+                             ften_error *error)
 {
-    int threads =
-        (int)ften_clamp(part.count * box->sample_bytes / BYTES_PER_THREAD, 1, most_threads);
-#pragma omp parallel for num_threads(threads) schedule(static) if (threads > 1)
-    for (int thread = 0; thread < threads; thread++) {
-        int64_t start = part.count * thread / threads;
-        copy_samples(box, part.first + start, part.first + part.count * (thread + 1) / threads,
-                     part.buffer + start * box->sample_bytes, to_buffer);
-    }
+    slot *oldest = *taken = &self->slots[self->oldest];
+    self->oldest = (self->oldest + 1) % SLOTS;
+    if (self == &queue->down && !bytes_of(&oldest->box))
+        return FTEN_OK;
+    FTEN_TRY(FTEN_DRIVE(error, cuEventSynchronize, oldest->done));
+    if (self == &queue->down)
+        ften_host_box_unpack(&oldest->box, oldest->buffer, queue->threads);
+    oldest->box = (ften_host_box){0};
+    return FTEN_OK;
 }
 
-ften_status ften_upload(ften_workspace *workspace, CUdeviceptr destination,
-                        const ften_host_box *source, const ften_progress *progress,
+ften_status ften_upload(ften_transfer_queue *queue, CUdeviceptr window, const ften_host_box *source,
                         ften_error *error)
 {
-    ften_host_box box = with_long_rows(*source);
-    for (chunk part = next_chunk(workspace, &box, (chunk){0}); part.count;
-         part = next_chunk(workspace, &box, part)) {
-        if (part.first)
-            FTEN_TRY(ften_progress_tell(progress, error));
-        FTEN_TRY(FTEN_DRIVE(error, cuEventSynchronize, part.ready));
-        copy_chunk(&box, part, workspace->threads, true);
-        FTEN_TRY(FTEN_DRIVE(error, cuMemcpyHtoDAsync, destination + part.first * box.sample_bytes,
-                            part.buffer, (size_t)(part.count * box.sample_bytes), FTEN_STREAM));
-        FTEN_TRY(FTEN_DRIVE(error, cuEventRecord, part.ready, FTEN_STREAM));
+    for (ften_host_box part = part_from(*source, source->begin); part.begin < part.end;
+         part = part_from(*source, part.end)) {
+        if (part.begin != source->begin)
+            FTEN_TRY(ften_progress_tell(queue->progress, error));
+        slot *taken;
+        FTEN_TRY(take_slot(queue, &queue->up, &taken, error));
+        ften_host_box_pack(&part, taken->buffer, queue->threads);
+        FTEN_TRY(FTEN_DRIVE(error, cuMemcpyHtoDAsync, window + part.begin * part.sample_bytes,
+                            taken->buffer, bytes_of(&part), queue->up.stream));
+        FTEN_TRY(FTEN_DRIVE(error, cuEventRecord, taken->done, queue->up.stream));
     }
     return FTEN_OK;
 }
 
-ften_status ften_download(ften_workspace *workspace, const ften_host_box *destination,
-                          CUdeviceptr source, const ften_progress *progress, ften_error *error)
+ften_status ften_uploads_precede_kernels(ften_transfer_queue *queue, ften_error *error)
 {
-    ften_host_box box = with_long_rows(*destination);
-    chunk arriving = {0};
-    do {
-        chunk asked = next_chunk(workspace, &box, arriving);
-        if (asked.count) {
-            FTEN_TRY(FTEN_DRIVE(error, cuMemcpyDtoHAsync, asked.buffer,
-                                source + asked.first * box.sample_bytes,
-                                (size_t)(asked.count * box.sample_bytes), FTEN_STREAM));
-            FTEN_TRY(FTEN_DRIVE(error, cuEventRecord, asked.ready, FTEN_STREAM));
-        }
-        if (arriving.count) {
-            if (arriving.first)
-                FTEN_TRY(ften_progress_tell(progress, error));
-            FTEN_TRY(FTEN_DRIVE(error, cuEventSynchronize, arriving.ready));
-            copy_chunk(&box, arriving, workspace->threads, false);
-        }
-        arriving = asked;
-    } while (arriving.count);
+    const slot *newest = &queue->up.slots[(queue->up.oldest + SLOTS - 1) % SLOTS];
+    return FTEN_DRIVE(error, cuStreamWaitEvent, FTEN_STREAM, newest->done, 0);
+}
+
+ften_status ften_uploads_finish(ften_transfer_queue *queue, ften_error *error)
+{
+    return FTEN_DRIVE(error, cuStreamSynchronize, queue->up.stream);
+}
+
+ften_status ften_download(ften_transfer_queue *queue, const ften_host_box *destination,
+                          CUdeviceptr window, ften_error *error)
+{
+    for (ften_host_box part = part_from(*destination, destination->begin); part.begin < part.end;
+         part = part_from(*destination, part.end)) {
+        if (part.begin != destination->begin)
+            FTEN_TRY(ften_progress_tell(queue->progress, error));
+        slot *taken;
+        FTEN_TRY(take_slot(queue, &queue->down, &taken, error));
+        FTEN_TRY(FTEN_DRIVE(error, cuMemcpyDtoHAsync, taken->buffer,
+                            window + part.begin * part.sample_bytes, bytes_of(&part),
+                            queue->down.stream));
+        FTEN_TRY(FTEN_DRIVE(error, cuEventRecord, taken->done, queue->down.stream));
+        taken->box = part;
+    }
+    return FTEN_OK;
+}
+
+ften_status ften_downloads_finish(ften_transfer_queue *queue, ften_error *error)
+{
+    slot *drained;
+    for (int i = 0; i < SLOTS; i++)
+        FTEN_TRY(take_slot(queue, &queue->down, &drained, error));
     return FTEN_OK;
 }

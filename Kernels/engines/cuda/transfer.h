@@ -1,46 +1,37 @@
-/* Moving samples between strided host memory and dense device memory. Two pinned buffers take
- * turns, so that threads fill or drain one while the bus carries the other. Every call needs the
- * GPU entered. */
+/* Moving samples between strided host memory and dense device memory. Each direction has a stream
+ * and a ring of pinned buffers, so the bus works both ways, beside kernels, while threads fill and
+ * drain the rings. Every call needs the GPU entered. */
 #ifndef FTEN_ENGINES_CUDA_TRANSFER_H
 #define FTEN_ENGINES_CUDA_TRANSFER_H
 
 #include "engines/cuda/driver.h"
+#include "engines/cuda/host_box.h"
 #include "engines/cuda/progress.h"
 
-/* A box of samples in a host array. It may run past the array's end and go on from its start. */
-typedef struct ften_host_box {
-    char *data; /* the array's first sample */
-    int64_t sample_bytes;
-    int64_t strides[3]; /* in bytes, along x, y, z */
-    int64_t array_lengths[3];
-    int64_t first[3];
-    int64_t lengths[3];
-} ften_host_box;
+/* It is dear to make, and so passes from call to call. For one thread at a time. */
+typedef struct ften_transfer_queue ften_transfer_queue;
 
-ften_host_box ften_host_box_of_bytes(const void *data, int64_t bytes);
+/* `threads` share the copies on the host. `progress` is borrowed until the release. */
+ften_status ften_transfer_queue_acquire(const ften_gpu *gpu, int threads,
+                                        const ften_progress *progress, ften_transfer_queue **queue,
+                                        ften_error *error);
 
-/* What is dear to make and so passes from call to call: the pinned buffers, and a little device
- * memory. For one thread at a time. */
-typedef struct ften_workspace ften_workspace;
+/* Waits for the device, and abandons unfinished downloads. Null is ignored. */
+void ften_transfer_queue_release(ften_transfer_queue *queue);
 
-/* `threads` share the copies on the host. */
-ften_status ften_workspace_acquire(const ften_gpu *gpu, int threads, ften_workspace **workspace,
-                                   ften_error *error);
-
-/* Null is ignored. */
-void ften_workspace_release(ften_workspace *workspace);
-
-/* At least `bytes` of device memory, valid until the next such call or the release. */
-ften_status ften_workspace_scratch(ften_workspace *workspace, int64_t bytes, CUdeviceptr *memory,
-                                   ften_error *error);
-
-/* On return the host memory has been read, and later work on the stream will see it. */
-ften_status ften_upload(ften_workspace *workspace, CUdeviceptr destination,
-                        const ften_host_box *source, const ften_progress *progress,
+/* On return the host memory has been read. No queued kernel may use that device memory. `window` is
+ * the address of the window's first sample. */
+ften_status ften_upload(ften_transfer_queue *queue, CUdeviceptr window, const ften_host_box *source,
                         ften_error *error);
 
-/* On return the host memory holds what earlier work on the stream left. */
-ften_status ften_download(ften_workspace *workspace, const ften_host_box *destination,
-                          CUdeviceptr source, const ften_progress *progress, ften_error *error);
+/* Makes later work on FTEN_STREAM wait for the uploads so far. */
+ften_status ften_uploads_precede_kernels(ften_transfer_queue *queue, ften_error *error);
+ften_status ften_uploads_finish(ften_transfer_queue *queue, ften_error *error);
+
+/* The kernels that write that device memory must have finished. Both memories are busy until
+ * ften_downloads_finish. */
+ften_status ften_download(ften_transfer_queue *queue, const ften_host_box *destination,
+                          CUdeviceptr window, ften_error *error);
+ften_status ften_downloads_finish(ften_transfer_queue *queue, ften_error *error);
 
 #endif

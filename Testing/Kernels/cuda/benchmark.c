@@ -48,6 +48,10 @@ static const job jobs[] = {
      "P = z(p); X = z(U_X); Y = z(U_Y); Z = z(U_Z)",
      12, 0}};
 
+/* cuda.h would ask for a version that only drivers from 12.8 on have. */
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
+
 #define EXTRA_FUNCTIONS(X) X(cuEventElapsedTime) X(cuMemcpyDtoDAsync) X(cuLaunchKernel)
 
 static struct {

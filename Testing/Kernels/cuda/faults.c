@@ -64,9 +64,9 @@ static int suffer(scenario *act, const char *plan)
     CHECK(!counted(STANDIN_PUSHED_CONTEXTS) && !counted(STANDIN_QUEUED));
     CHECK(act(cache));
     ften_device_cache_free(cache);
-    /* One workspace stays: its staging buffer, two events and, after a program, its scratch. */
-    CHECK(counted(STANDIN_PINNED_BUFFERS) == 1 && counted(STANDIN_EVENTS) == 2);
-    CHECK(counted(STANDIN_ALLOCATIONS) == (act != move_tensor));
+    /* Only a transfer queue stays. */
+    CHECK(counted(STANDIN_PINNED_BUFFERS) == 1 && counted(STANDIN_STREAMS) == 2);
+    CHECK(counted(STANDIN_EVENTS) == 8 && counted(STANDIN_ALLOCATIONS) == 0);
     CHECK(counted(STANDIN_MODULES) <= 3 && !counted(STANDIN_PROGRAMS));
     return failures != 0;
 }

@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "engines/cuda/driver.h"
+#include "engines/cuda/buffers.h"
 #include "mesh/box.h"
 #include "tensor/device.h"
 
@@ -45,6 +45,12 @@ int64_t counted(standin_counter counter)
     return count(counter);
 }
 
+int64_t held_allocations(void)
+{
+    ften_buffers_trim(0);
+    return is_on_standin() ? counted(STANDIN_ALLOCATIONS) : 0;
+}
+
 static __typeof__(cuMemGetInfo) *true_memory_info;
 static int64_t pretended_bytes;
 
@@ -58,6 +64,7 @@ static CUresult pretended_memory_info(size_t *free_bytes, size_t *total_bytes)
 /* The stand-in enforces the limit. A real driver is only made to report it. */
 void limit_device_memory(int64_t bytes)
 {
+    ften_buffers_trim(0);
     if (is_on_standin()) {
         char text[32];
         snprintf(text, sizeof text, "%" PRId64, counted(STANDIN_DEVICE_BYTES) + bytes);

@@ -14,6 +14,9 @@ bool is_on_standin(void);
 /* Only on the stand-in. */
 int64_t counted(standin_counter counter);
 
+/* Device allocations, once the spare ones are freed; 0 off the stand-in. */
+int64_t held_allocations(void);
+
 /* From now on the device has this much free memory; 0 lifts the limit. */
 void limit_device_memory(int64_t bytes);
 

@@ -49,11 +49,11 @@ static void check_edits_and_changes(void)
     CHECK(uploads("div(U) + a", cache) == 1);
     CHECK(uploads("a - field_max(a)", cache) == 0);
     for (int word = 0; word < 2; word++) {
-        int64_t held = is_on_standin() ? counted(STANDIN_ALLOCATIONS) : 0;
+        int64_t held = held_allocations();
         modify(FIELD_A);
         data->fields[FIELD_A].version[word]++;
         CHECK(uploads("div(U) + a", cache) == 1);
-        CHECK(!is_on_standin() || counted(STANDIN_ALLOCATIONS) == held);
+        CHECK(held_allocations() == held);
     }
     modify(FIELD_A);
     data->fields[FIELD_A].identity += 100;
@@ -102,12 +102,12 @@ int main(void)
     for (int i = 0; i < CORPUS_FIELD_COUNT; i++)
         data->fields[i].identity = 1 + (uint64_t)i;
     check_without_a_cache();
-    int64_t held = is_on_standin() ? counted(STANDIN_ALLOCATIONS) : 0;
+    int64_t held = held_allocations();
     check_edits_and_changes();
     check_budget();
     if (is_on_standin()) {
         check_full_device();
-        CHECK(counted(STANDIN_ALLOCATIONS) == held);
+        CHECK(held_allocations() == held);
     }
     corpus_data_free(data);
     return failures != 0;

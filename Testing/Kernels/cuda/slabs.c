@@ -57,7 +57,7 @@ static void check_aborts(const char *text, const corpus_data *data, int fewest_c
 {
     ften_program *program = compile(text, data, NULL);
     check_on_gpu(text, program, data->piece, 0);
-    int64_t held = is_on_standin() ? counted(STANDIN_ALLOCATIONS) : 0;
+    int64_t held = held_allocations();
     for (int abort_at = 1;; abort_at++) {
         listener heard = {.abort_at = abort_at};
         outcome got =
@@ -65,8 +65,7 @@ static void check_aborts(const char *text, const corpus_data *data, int fewest_c
                       (ften_run_options){
                           .device = "cuda", .progress = listen_to_progress, .context = &heard});
         release_outcome(&got);
-        CHECK(!is_on_standin() ||
-              (counted(STANDIN_ALLOCATIONS) == held && !counted(STANDIN_QUEUED)));
+        CHECK(!is_on_standin() || (held_allocations() == held && !counted(STANDIN_QUEUED)));
         if (heard.calls < abort_at) {
             CHECK(got.status == FTEN_OK && abort_at > fewest_chances);
             break;

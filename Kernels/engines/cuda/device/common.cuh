@@ -14,19 +14,25 @@ typedef unsigned short ft_float16;
 typedef float ft_float32;
 typedef double ft_float64;
 
-#define FT_START(type, axis, first, step)                                                          \
-    ((type)(first) + ((type)blockIdx.axis * (type)blockDim.axis + (type)threadIdx.axis) * (step))
+/* The host's int64_t. Reading its low half by name lets the compiler multiply in 32 bits. */
+typedef union {
+    ft_int64 wide;
+    ft_int32 narrow;
+} ft_integer;
 
-/* Visits this thread's places from `first` to `last` along x, y or z, `step` at a time. */
-#define FT_EACH(type, axis, first, last, step)                                                     \
-    for (type axis = FT_START(type, axis, first, step); axis <= (type)(last);                      \
+#define FT_START(type, axis, step)                                                                 \
+    (((type)blockIdx.axis * (type)blockDim.axis + (type)threadIdx.axis) * (step))
+
+/* Visits this thread's indices below `length` along x, y or z, `step` at a time. */
+#define FT_EACH(type, axis, length, step)                                                          \
+    for (type axis = FT_START(type, axis, step); axis < (length);                                  \
          axis += (type)gridDim.axis * (type)blockDim.axis * (step))
 
 /* The same, for a launch that covers the axis. Without a loop, nothing is hoisted into registers.
  */
-#define FT_ONCE(type, axis, first, last, step)                                                     \
-    const type axis = FT_START(type, axis, first, step);                                           \
-    if (axis <= (type)(last))
+#define FT_ONCE(type, axis, length, step)                                                          \
+    const type axis = FT_START(type, axis, step);                                                  \
+    if (axis < (length))
 
 FT_INLINE float ft_half_to_float(ft_float16 half)
 {

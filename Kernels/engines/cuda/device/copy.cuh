@@ -1,15 +1,16 @@
 /* What a copy's kernel needs. The values follow tensor/convert.h. */
 
-/* These two mirror cuda/tensor.c. */
+/* These two mirror cuda/copy.c. */
 typedef struct {
     const char *source;
     char *destination;
-    ft_int64 source_strides[8], destination_strides[8]; /* the fastest axis first */
+    ft_integer source_strides[8], destination_strides[8]; /* the fastest axis first */
     double center, scale, bias;
 } ft_lane;
 
 typedef struct {
-    ft_int64 extents[8], slices;
+    ft_integer extents[8];
+    ft_int64 slices;
     ft_lane lanes[FT_LANES];
 } ft_arguments;
 

@@ -1,18 +1,20 @@
-/* What a pass's kernel needs. The text before it defines real, ft_index, FT_MATH, and the counts.
- * Positions count from the first sample of the whole grid. */
+/* What a pass's kernel needs. The text before it defines real, ft_index, ft_unsigned, FT_INDEX,
+ * FT_MATH, and the counts. A thread's indices count from its slab's first sample, and positions
+ * from the whole grid's. */
 
 /* These two mirror cuda/source.h. */
 typedef struct {
-    char *data;
-    ft_int64 first[3], last_place[3], stride[3];
+    char *data, *anchor;
+    ft_integer first[3], last_place[3], stride[3];
 } ft_array;
 
 typedef struct {
     const real *tables;
     struct ft_tally *tallies;
     int *rounded;
-    ft_int64 table_pitch, skip_bits;
-    ft_int64 origin[3], size[3], first[3], last[3], owned_first[3], owned_last[3];
+    ft_integer table_pitch, skip_bits;
+    ft_integer origin[3], size[3], first[3], length[3];
+    ft_integer interior_first[3], interior_length[3], owned_first[3], owned_last[3];
     ft_array arrays[FT_ARRAYS];
     real uniforms[FT_UNIFORMS];
 } ft_arguments;
@@ -89,6 +91,16 @@ FT_INLINE ft_index ft_within(ft_index position, ft_index low, ft_index high)
         position %= size;                                                                          \
         return position < 0 ? position + size : position;                                          \
     }                                                                                              \
+    FT_INLINE type ft_closed##suffix(type position, type size)                                     \
+    {                                                                                              \
+        return position >= 0 && position < size ? position                                         \
+                                                : ft_periodic##suffix(position, size - 1);         \
+    }                                                                                              \
+    FT_INLINE type ft_reflected##suffix(type position, type size)                                  \
+    {                                                                                              \
+        position = ft_periodic##suffix(position, 2 * size);                                        \
+        return position < size ? position : 2 * size - 1 - position;                               \
+    }                                                                                              \
     FT_INLINE type ft_mirrored##suffix(type position, type size)                                   \
     {                                                                                              \
         if (position >= 0 && position < size)                                                      \
@@ -108,19 +120,29 @@ FT_INLINE ft_index ft_place(ft_index position, ft_index first, ft_index last_pla
     return ft_within(place < 0 ? place + period : place, 0, last_place);
 }
 
-#define FT_SIZE(axis) (ft_index) a.size[axis]
-#define FT_STRIDE(array, axis) (ft_index) a.arrays[array].stride[axis]
+#define FT_SIZE(axis) FT_INDEX(a.size[axis])
+#define FT_LENGTH(axis) FT_INDEX(a.length[axis])
+#define FT_POSITION(axis, index) (FT_INDEX(a.first[axis]) + (index))
+#define FT_STRIDE(array, axis) FT_INDEX(a.arrays[array].stride[axis])
 #define FT_PLACE(array, axis, position)                                                            \
-    ft_place(position, (ft_index)a.arrays[array].first[axis],                                      \
-             (ft_index)a.arrays[array].last_place[axis], FT_PERIOD_##axis)
-#define FT_SAMPLE(type, array, x_stride, x, y, z)                                                  \
-    ((type *)a.arrays[array].data +                                                                \
-     (FT_PLACE(array, 0, x) * (x_stride) + FT_PLACE(array, 1, y) * FT_STRIDE(array, 1) +           \
-      FT_PLACE(array, 2, z) * FT_STRIDE(array, 2)))
-#define FT_TABLE(table, axis, position)                                                            \
-    __ldg(a.tables + (table)*a.table_pitch + ((position) - (ft_index)a.first[axis]))
-#define FT_OWNS(axis, position)                                                                    \
-    (((position) >= (ft_index)a.owned_first[axis]) & ((position) <= (ft_index)a.owned_last[axis]))
+    ft_place(position, FT_INDEX(a.arrays[array].first[axis]),                                      \
+             FT_INDEX(a.arrays[array].last_place[axis]), FT_PERIOD_##axis)
+
+/* An address that many samples on. Each product is one widening multiply-add. */
+#define FT_STEP(array, from, x, y, z)                                                              \
+    ((from) + (ft_int64)(x)*FT_X_STRIDE_##array + (ft_int64)(y)*FT_STRIDE(array, 1) +              \
+     (ft_int64)(z)*FT_STRIDE(array, 2))
+#define FT_AT(array, x, y, z)                                                                      \
+    FT_STEP(array, a.arrays[array].data, FT_PLACE(array, 0, x), FT_PLACE(array, 1, y),             \
+            FT_PLACE(array, 2, z))
+#define FT_FROM_ANCHOR(array, x, y, z) FT_STEP(array, a.arrays[array].anchor, x, y, z)
+
+#define FT_INTO_INTERIOR(axis, index) ((index)-FT_INDEX(a.interior_first[axis]))
+#define FT_IS_INTERIOR(axis, index)                                                                \
+    ((ft_unsigned)FT_INTO_INTERIOR(axis, index) < (ft_unsigned)FT_INDEX(a.interior_length[axis]))
+#define FT_TABLE(table, index) __ldg(a.tables + (table)*a.table_pitch.wide + (index))
+#define FT_OWNS(axis, index)                                                                       \
+    (((index) >= FT_INDEX(a.owned_first[axis])) & ((index) <= FT_INDEX(a.owned_last[axis])))
 
 /* A computed index as a position that no border has mapped yet. */
 FT_INLINE ft_int64 ft_position_of(real index, ft_int64 origin)

@@ -1,7 +1,7 @@
 /* Reductions. Each thread keeps its own tallies, and ft_fold thins them out in a fixed order, so
  * no thread ever waits for another. */
 
-/* Mirrors ir/tally.h. */
+/* Mirrors engines/tally.h. */
 typedef struct __align__(16) ft_tally
 {
     double count, sum, sum_error, min, max, pivot, mean, squares;
@@ -98,7 +98,7 @@ typedef struct {
 /* Merges each tally into the one a multiple of `kept` before it. */
 extern "C" __global__ void __launch_bounds__(256) ft_fold(ft_fold_arguments a)
 {
-    FT_EACH(ft_int64, x, 0, a.kept - 1, 1)
+    FT_EACH(ft_int64, x, a.kept, 1)
     {
         ft_tally total = a.tallies[x];
         for (ft_int64 other = x + a.kept; other < a.count; other += a.kept)

@@ -41,6 +41,11 @@ int64_t standin_setting(const char *name, int64_t otherwise)
     return text && *text ? strtoll(text, NULL, 10) : otherwise;
 }
 
+int standin_architecture(void)
+{
+    return (int)standin_setting("FTEN_STANDIN_SM", STANDIN_NEWEST_ARCHITECTURE);
+}
+
 static bool is_due_to_fail(const char *name)
 {
     static char plan[128];
@@ -140,11 +145,11 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
     STANDIN_CALL_OR(cuDeviceGetAttribute, CUDA_ERROR_UNKNOWN);
     (void)dev;
     if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
-        *pi = STANDIN_ARCHITECTURE / 10;
+        *pi = standin_architecture() / 10;
     else if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
-        *pi = STANDIN_ARCHITECTURE % 10;
+        *pi = standin_architecture() % 10;
     else if (attrib == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
-        *pi = 3;
+        *pi = (int)standin_setting("FTEN_STANDIN_SM_COUNT", 3);
     else
         return CUDA_ERROR_INVALID_VALUE;
     return CUDA_SUCCESS;

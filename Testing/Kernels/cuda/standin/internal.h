@@ -9,8 +9,11 @@
 
 enum {
     STANDIN_MAX_DEVICES = 8,
-    STANDIN_ARCHITECTURE = 90
+    STANDIN_NEWEST_ARCHITECTURE = 90
 };
+
+/* A cubin is the path of a shared library, and PTX is that path after this mark. */
+#define STANDIN_PTX_MARK "PTX:"
 
 /* Holds the one lock until the end of the function, and sets `is_failing` if the call is to fail.
  */
@@ -30,6 +33,8 @@ void standin_end_call(const bool *is_failing);
 __attribute__((noreturn)) void standin_abort(const char *rule);
 void standin_add(standin_counter counter, int64_t amount);
 int64_t standin_setting(const char *name, int64_t otherwise);
+
+int standin_architecture(void);
 
 /* That of the calling thread's context, which must exist. */
 int standin_current_device(void);

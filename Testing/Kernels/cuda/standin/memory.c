@@ -139,7 +139,9 @@ CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize)
     int device = standin_current_device();
     if (!bytesize)
         return CUDA_ERROR_INVALID_VALUE;
-    if ((int64_t)bytesize > total_bytes() - used_bytes[device])
+    standin_add(STANDIN_ALLOCATION_CALLS, 1);
+    if ((int64_t)bytesize > total_bytes() - used_bytes[device] ||
+        (int64_t)bytesize > standin_setting("FTEN_STANDIN_LARGEST", INT64_MAX))
         return CUDA_ERROR_OUT_OF_MEMORY;
     *dptr = (uintptr_t)add_block(device, bytesize);
     used_bytes[device] += (int64_t)bytesize;

@@ -34,6 +34,21 @@ nvrtcResult nvrtcVersion(int *major, int *minor)
     return NVRTC_SUCCESS;
 }
 
+nvrtcResult nvrtcGetNumSupportedArchs(int *numArchs)
+{
+    STANDIN_CALL_OR(nvrtcGetNumSupportedArchs, NVRTC_ERROR_INVALID_INPUT);
+    *numArchs = 2;
+    return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetSupportedArchs(int *supportedArchs)
+{
+    STANDIN_CALL_OR(nvrtcGetSupportedArchs, NVRTC_ERROR_INVALID_INPUT);
+    supportedArchs[0] = 75;
+    supportedArchs[1] = STANDIN_NEWEST_ARCHITECTURE;
+    return NVRTC_SUCCESS;
+}
+
 nvrtcResult nvrtcCreateProgram(nvrtcProgram *prog, const char *src, const char *name,
                                int numHeaders, const char *const *headers,
                                const char *const *includeNames)
@@ -157,8 +172,9 @@ static bool is_compilation_failing(void)
 nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char *const *options)
 {
     STANDIN_REQUIRE(has_option(numOptions, options, "--fmad=false") &&
-                        has_option(numOptions, options, "--gpu-architecture=sm_90"),
-                    "compile for the device's own architecture, without contraction");
+                        (has_option(numOptions, options, "--gpu-architecture=sm_90") ||
+                         has_option(numOptions, options, "--gpu-architecture=compute_90")),
+                    "compile for the newest known architecture, without contraction");
     if (is_compilation_failing() ||
         (prog->should_cancel && prog->should_cancel(prog->payload, NULL)))
         return NVRTC_ERROR_COMPILATION;
@@ -204,5 +220,19 @@ nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char *cubin)
 {
     STANDIN_CALL_OR(nvrtcGetCUBIN, NVRTC_ERROR_INVALID_PROGRAM);
     memcpy(cubin, prog->library, strlen(prog->library) + 1);
+    return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram prog, size_t *ptxSizeRet)
+{
+    STANDIN_CALL_OR(nvrtcGetPTXSize, NVRTC_ERROR_INVALID_PROGRAM);
+    *ptxSizeRet = sizeof STANDIN_PTX_MARK + strlen(prog->library);
+    return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetPTX(nvrtcProgram prog, char *ptx)
+{
+    STANDIN_CALL_OR(nvrtcGetPTX, NVRTC_ERROR_INVALID_PROGRAM);
+    sprintf(ptx, STANDIN_PTX_MARK "%s", prog->library);
     return NVRTC_SUCCESS;
 }

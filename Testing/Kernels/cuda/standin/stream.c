@@ -1,4 +1,4 @@
-/* The default stream: copies, events, modules and launches. Work runs as late as CUDA allows. */
+/* Streams: copies, events, modules and launches. Work runs as late as CUDA allows. */
 #include "internal.h"
 
 #include <dlfcn.h>
@@ -12,8 +12,14 @@ enum {
     PARAMETER_BYTES = 4096
 };
 
+struct CUstream_st {
+    int device;
+};
+
+/* A stream's work up to that number. */
 struct CUevent_st {
-    int64_t after; /* the number of the last work before it */
+    CUstream stream;
+    int64_t after;
 };
 
 struct CUmod_st {
@@ -25,7 +31,10 @@ typedef struct work {
     struct work *next;
     int64_t number;
     int device;
-    /* A copy: */
+    CUstream stream;
+    /* A wait for another stream: */
+    struct CUevent_st awaited;
+    /* Or a copy: */
     void *to;
     const void *from;
     size_t bytes;
@@ -45,10 +54,12 @@ static void *as_pointer(uint64_t address)
 
 static work *enqueue(CUstream stream)
 {
-    STANDIN_REQUIRE(!stream, "only the legacy default stream is here");
+    STANDIN_REQUIRE(!stream || stream->device == standin_current_device(),
+                    "a stream has one context");
     work *added = calloc(1, sizeof *added);
     STANDIN_REQUIRE(added, "the host has the memory");
     added->number = ++last_number;
+    added->stream = stream;
     added->device = standin_current_device();
     work **link = &queue;
     while (*link)
@@ -83,24 +94,71 @@ static void run(const work *task)
     standin_expose_memory(task->device, false);
 }
 
-static CUresult wait_for(int64_t number, bool is_failing)
+static work *dequeue(work **link)
 {
-    while (queue && (is_failing || queue->number <= number)) {
-        work *first = queue;
-        if (!is_failing)
-            run(first);
-        queue = first->next;
-        free(first);
-        standin_add(STANDIN_QUEUED, -1);
+    work *taken = *link;
+    *link = taken->next;
+    standin_add(STANDIN_QUEUED, -1);
+    return taken;
+}
+
+/* Runs nothing that the event does not depend on, so a missing dependency shows. */
+static void run_until(struct CUevent_st event)
+{
+    for (work **link = &queue; *link && (*link)->number <= event.after;) {
+        if ((*link)->stream != event.stream) {
+            link = &(*link)->next;
+            continue;
+        }
+        work *task = dequeue(link);
+        if (task->kernel || task->to)
+            run(task);
+        else
+            run_until(task->awaited);
+        free(task);
+        link = &queue;
     }
+}
+
+static CUresult wait_for(struct CUevent_st event, bool is_failing)
+{
+    while (is_failing && queue)
+        free(dequeue(&queue));
+    run_until(event);
     return is_failing ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
 }
 
 CUresult cuStreamSynchronize(CUstream hStream)
 {
     STANDIN_CALL(cuStreamSynchronize);
-    STANDIN_REQUIRE(!hStream, "only the legacy default stream is here");
-    return wait_for(last_number, is_failing);
+    return wait_for((struct CUevent_st){hStream, last_number}, is_failing);
+}
+
+CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned int Flags)
+{
+    STANDIN_CALL_OR(cuStreamWaitEvent, CUDA_ERROR_UNKNOWN);
+    (void)Flags;
+    enqueue(hStream)->awaited = *hEvent;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamCreate(CUstream *phStream, unsigned int Flags)
+{
+    STANDIN_CALL_OR(cuStreamCreate, CUDA_ERROR_OUT_OF_MEMORY);
+    STANDIN_REQUIRE(Flags == CU_STREAM_NON_BLOCKING, "a stream of its own does not block");
+    *phStream = malloc(sizeof **phStream);
+    STANDIN_REQUIRE(*phStream, "the host has the memory");
+    (*phStream)->device = standin_current_device();
+    standin_add(STANDIN_STREAMS, 1);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy(CUstream hStream)
+{
+    STANDIN_CALL(cuStreamDestroy);
+    free(hStream);
+    standin_add(STANDIN_STREAMS, -1);
+    return is_failing ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
 }
 
 static CUresult enqueue_copy(void *to, const void *from, size_t bytes, bool is_valid,
@@ -114,11 +172,23 @@ static CUresult enqueue_copy(void *to, const void *from, size_t bytes, bool is_v
     return CUDA_SUCCESS;
 }
 
+static bool would_overlap(CUstream upload)
+{
+    const work *kernel = NULL, *download = NULL;
+    for (const work *each = queue; each; each = each->next) {
+        kernel = each->kernel ? each : kernel;
+        download = standin_is_pinned_memory(each->to, each->bytes) ? each : download;
+    }
+    return kernel && download && kernel->stream != upload && download->stream != upload &&
+           kernel->stream != download->stream;
+}
+
 CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount,
                            CUstream hStream)
 {
     STANDIN_CALL_OR(cuMemcpyHtoDAsync, CUDA_ERROR_UNKNOWN);
     void *to = as_pointer(dstDevice);
+    standin_add(STANDIN_OVERLAPS, would_overlap(hStream));
     return enqueue_copy(to, srcHost, ByteCount,
                         standin_is_device_memory(to, ByteCount) &&
                             standin_is_pinned_memory(srcHost, ByteCount),
@@ -168,18 +238,19 @@ CUresult cuEventDestroy(CUevent hEvent)
 CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
 {
     STANDIN_CALL_OR(cuEventRecord, CUDA_ERROR_UNKNOWN);
-    STANDIN_REQUIRE(!hStream, "only the legacy default stream is here");
-    hEvent->after = last_number;
+    *hEvent = (struct CUevent_st){hStream, last_number};
     return CUDA_SUCCESS;
 }
 
 CUresult cuEventSynchronize(CUevent hEvent)
 {
     STANDIN_CALL(cuEventSynchronize);
-    return wait_for(hEvent->after, is_failing);
+    return wait_for(*hEvent, is_failing);
 }
 
-/* There is no time to give, so nothing measured here can pass for a GPU's figure. */
+/* There is no time to give, so nothing measured here can pass for a GPU's figure. Like a
+ * driver before 12.8, the stand-in has only the name without a version. */
+#undef cuEventElapsedTime
 CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd)
 {
     (void)hStart, (void)hEnd;
@@ -187,10 +258,13 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd)
     return CUDA_SUCCESS;
 }
 
-/* The stand-in's cubin is the path of a shared library. */
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     STANDIN_CALL_OR(cuModuleLoadData, CUDA_ERROR_INVALID_IMAGE);
+    if (strncmp(image, STANDIN_PTX_MARK, strlen(STANDIN_PTX_MARK)) == 0)
+        image = (const char *)image + strlen(STANDIN_PTX_MARK);
+    else if (standin_architecture() != STANDIN_NEWEST_ARCHITECTURE)
+        return CUDA_ERROR_NO_BINARY_FOR_GPU;
     *module = malloc(sizeof **module);
     STANDIN_REQUIRE(*module, "the host has the memory");
     **module = (struct CUmod_st){dlopen(image, RTLD_NOW | RTLD_LOCAL), standin_current_device()};
