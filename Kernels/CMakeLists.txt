@@ -28,7 +28,6 @@ target_compile_options(
   ften_settings INTERFACE -std=c11 -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                           $<$<BOOL:${FIELDTENSOR_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(ften_settings INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
-target_compile_options(ften_settings INTERFACE -Wno-unknown-pragmas)
 
 add_library(fieldtensor SHARED)
 add_library(FieldTensor::fieldtensor ALIAS fieldtensor)
@@ -55,10 +54,11 @@ function(ften_add_objects target)
 endfunction()
 
 include(cmake/Embed.cmake)
+include(cmake/InstructionSets.cmake)
 
 # A folder uses only those before it. One without a CMakeLists.txt is all of its C files.
-foreach(part support tensor mesh ir language engines engines/cache engines/cpu engines/cuda program
-             dataset channels formats)
+foreach(part support tensor mesh ir language engines engines/cache engines/cpu engines/cuda
+             engines/filters program statistics dataset channels formats)
   file(GLOB sources CONFIGURE_DEPENDS "${part}/*.c")
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})

@@ -58,8 +58,8 @@ static void add_block(const ften_loops *loops, ften_dtype dtype, const void *val
                       const bool *keep, int count, uintptr_t ahead, running *total)
 {
     _Alignas(64) double reals[FTEN_WALK_BLOCK];
-    if (loops->to_double[dtype]) {
-        loops->to_double[dtype](values, reals, count);
+    if (dtype != FTEN_FLOAT32 && dtype != FTEN_FLOAT64) {
+        ften_to_reals(values, dtype, reals, FTEN_FLOAT64, count);
         values = reals;
         ahead = (uintptr_t)reals;
     }
@@ -83,7 +83,7 @@ static void add_block(const ften_loops *loops, ften_dtype dtype, const void *val
 }
 
 /* False if every sample of the block counts. */
-static bool read_mask(const measuring *job, const ften_block *block, bool *keep)
+static bool read_mask(const measuring *job, const ften_lane_block *block, bool *keep)
 {
     if (!job->skip_bits)
         return false;
@@ -108,10 +108,10 @@ static void measure_part(void *context, int part, int64_t *at, int64_t count)
     ften_planes planes;
     bool keep[FTEN_WALK_BLOCK];
     for (; count > 0; count--, ften_shape_next(&walk->blocks, at)) {
-        ften_block block = ften_walk_block(walk, at);
+        ften_lane_block block = ften_walk_block(walk, at);
         bool skips = read_mask(job, &block, keep);
         for (int lane = 0; lane < walk->count; lane++)
-            add_block(walk->loops, walk->lanes[lane].source.dtype,
+            add_block(ften_best_loops(), walk->lanes[lane].source.dtype,
                       ften_walk_read(walk, lane, &block, &planes), skips ? keep : NULL,
                       block.length, ften_walk_ahead(walk, lane, &block), &totals[lane]);
     }
@@ -140,7 +140,7 @@ static ften_status measure_on_cpu(ften_lane *lanes, int count, uint8_t skip_bits
 {
     measuring job = {.skip_bits = skip_bits};
     ften_lanes_simplify(lanes, count);
-    FTEN_TRY(ften_walk_create(lanes, count, ften_best_loops(), &job.walk, error));
+    FTEN_TRY(ften_walk_create(lanes, count, &job.walk, error));
     int parts = ften_walk_part_count(&job.walk);
     job.parts = calloc((size_t)parts * (size_t)count, sizeof *job.parts);
     ften_status status = job.parts

@@ -18,28 +18,18 @@ typedef union wide_block {
     int64_t integers[FTEN_WALK_BLOCK];
 } wide_block;
 
-static bool exceeds_float64(const int64_t *values, int count, bool is_signed)
-{
-    const uint64_t limit = UINT64_C(1) << 53;
-    bool exceeds = false;
-    for (int i = 0; i < count; i++)
-        exceeds |=
-            is_signed ? (uint64_t)values[i] + limit > 2 * limit : (uint64_t)values[i] > limit;
-    return exceeds;
-}
-
 static void convert_as_reals(const ften_loops *loops, const ften_lane *lane,
                              ften_direction direction, const void *from, void *to, int count,
                              uintptr_t ahead)
 {
     ften_dtype from_type = lane->source.dtype;
     ften_dtype to_type = lane->destination.dtype;
-    ften_convert_loop *load = loops->to_double[from_type];
+    bool load = from_type != FTEN_FLOAT32 && from_type != FTEN_FLOAT64;
     ften_convert_loop *store = loops->from_double[to_type];
     wide_block loaded;
     wide_block result;
     if (load)
-        load(from, loaded.reals, count);
+        loops->to_real[true][from_type](from, loaded.reals, count);
     loops->affine[from_type != FTEN_FLOAT32][to_type != FTEN_FLOAT32][direction](
         load ? loaded.reals : from, store ? result.reals : to, count, &lane->affine,
         load ? (uintptr_t)loaded.reals : ahead);
@@ -54,7 +44,7 @@ static void convert_as_reals(const ften_loops *loops, const ften_lane *lane,
 static void convert(copy_job *job, const ften_lane *lane, const void *from, void *to, int count,
                     uintptr_t ahead)
 {
-    const ften_loops *loops = job->walk.loops;
+    const ften_loops *loops = ften_best_loops();
     ften_dtype from_type = lane->source.dtype;
     ften_dtype to_type = lane->destination.dtype;
     bool plain = ften_affine_is_identity(&lane->affine);
@@ -68,11 +58,11 @@ static void convert(copy_job *job, const ften_lane *lane, const void *from, void
         loops->from_int64[to_type](wide.integers, to, count);
         return;
     }
-    if (loops->to_float[from_type] && exceeds_float64(from, count, from_type == FTEN_INT64))
+    if (ften_exceeds_float64(from, from_type, count))
         atomic_store_explicit(&job->rounded_integers, true, memory_order_relaxed);
     ften_direction direction = job->inverse ? FTEN_INVERSE : FTEN_FORWARD;
-    if (plain && to_type == FTEN_FLOAT32 && loops->to_float[from_type])
-        loops->to_float[from_type](from, to, count);
+    if (plain && to_type == FTEN_FLOAT32 && ften_dtype_is_integer(from_type))
+        loops->to_real[false][from_type](from, to, count);
     else
         convert_as_reals(loops, lane, plain ? FTEN_CAST : direction, from, to, count, ahead);
 }
@@ -85,7 +75,7 @@ static void copy_part(void *context, int part, int64_t *at, int64_t count)
     ften_planes read;
     ften_planes written;
     for (; count > 0; count--, ften_shape_next(&walk->blocks, at)) {
-        ften_block block = ften_walk_block(walk, at);
+        ften_lane_block block = ften_walk_block(walk, at);
         for (int lane = 0; lane < walk->count; lane++) {
             convert(job, &walk->lanes[lane], ften_walk_read(walk, lane, &block, &read),
                     ften_walk_target(walk, lane, &block, &written), block.length,
@@ -95,12 +85,11 @@ static void copy_part(void *context, int part, int64_t *at, int64_t count)
     }
 }
 
-static ften_status walk_lanes(const ften_copy *copy, const ften_loops *loops,
-                              const ften_run_options *options, ften_report *report,
-                              ften_error *error)
+static ften_status walk_lanes(const ften_copy *copy, const ften_run_options *options,
+                              ften_report *report, ften_error *error)
 {
     copy_job job = {.inverse = copy->inverse};
-    FTEN_TRY(ften_walk_create(copy->lanes, copy->count, loops, &job.walk, error));
+    FTEN_TRY(ften_walk_create(copy->lanes, copy->count, &job.walk, error));
     ften_status status = ften_walk_run(&job.walk, copy_part, &job, options, report, error);
     report->rounded_integers |= atomic_load(&job.rounded_integers);
     ften_walk_release(&job.walk);
@@ -114,19 +103,18 @@ static int component_axis(const ften_copy *copy)
     const ften_shape *shape = &copy->lanes->source.shape;
     int candidates[] = {shape->rank - 1, ften_closest_axis(shape)};
     for (int i = 0; i < 2 && shape->rank > 1; i++)
-        if (shape->extents[candidates[i]] <= 2 * FTEN_WIDEST_BUNDLE / copy->count)
+        if (shape->extents[candidates[i]] <= 2 * FTEN_WIDEST_TUPLE / copy->count)
             return candidates[i];
     return -1;
 }
 
-ften_status ften_copy_on_cpu(const ften_copy *copy, const ften_loops *loops,
-                             const ften_run_options *options, ften_report *report,
-                             ften_error *error)
+ften_status ften_copy_on_cpu(const ften_copy *copy, const ften_run_options *options,
+                             ften_report *report, ften_error *error)
 {
     int axis = component_axis(copy);
     if (axis < 0)
-        return walk_lanes(copy, loops, options, report, error);
-    ften_lane lanes[2 * FTEN_WIDEST_BUNDLE];
+        return walk_lanes(copy, options, report, error);
+    ften_lane lanes[2 * FTEN_WIDEST_TUPLE];
     int count = (int)copy->lanes->source.shape.extents[axis] * copy->count;
     for (int index = 0; index < count; index++) {
         ften_lane *lane = &lanes[index];
@@ -136,5 +124,5 @@ ften_status ften_copy_on_cpu(const ften_copy *copy, const ften_loops *loops,
         FTEN_TRY(ften_view_select(&lane->destination, axis, component, &lane->destination, error));
     }
     ften_lanes_simplify(lanes, count);
-    return walk_lanes(&(ften_copy){lanes, count, copy->inverse}, loops, options, report, error);
+    return walk_lanes(&(ften_copy){lanes, count, copy->inverse}, options, report, error);
 }

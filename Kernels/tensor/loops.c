@@ -7,7 +7,11 @@
 #include <immintrin.h>
 #endif
 
-#define INDEPENDENT _Pragma("omp simd")
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
 #define UNROLLED _Pragma("GCC unroll 4")
 
 #define UNZIP_AND_ZIP(bits, ways)                                                                  \
@@ -37,8 +41,15 @@
     static void move##bits(const char *from, int64_t from_step, char *to, int64_t to_step,         \
                            int count)                                                              \
     {                                                                                              \
+        word##bits first;                                                                          \
+        if (from_step == 0 && to_step == sizeof first && count) {                                  \
+            memcpy(&first, from, sizeof first);                                                    \
+            for (int i = 0; i < count; i++)                                                        \
+                memcpy(to + i * sizeof first, &first, sizeof first);                               \
+            return;                                                                                \
+        }                                                                                          \
         for (int i = 0; i < count; i++)                                                            \
-            memcpy(to + i * to_step, from + i * from_step, (bits) / 8);                            \
+            memcpy(to + i * to_step, from + i * from_step, sizeof first);                          \
     }                                                                                              \
     UNZIP_AND_ZIP(bits, 2) UNZIP_AND_ZIP(bits, 3) UNZIP_AND_ZIP(bits, 4)
 
@@ -62,8 +73,11 @@ static int64_t clamp(int64_t value, int64_t low, int64_t high)
     return value > high ? high : value;
 }
 
+#define TO_REALS(name, type, value)                                                                \
+    CONVERT(name##_to_float, type, float, value) CONVERT(name##_to_double, type, double, value)
+
 #define NARROW_INTEGER(name, low, high)                                                            \
-    CONVERT(name##_to_double, name##_t, double, x)                                                 \
+    TO_REALS(name, name##_t, x)                                                                    \
     CONVERT(name##_from_double, double, name##_t, ften_round_within(x, low, high))                 \
     CONVERT(name##_to_int64, name##_t, int64_t, x)                                                 \
     CONVERT(name##_from_int64, int64_t, name##_t, clamp(x, low, high))
@@ -77,24 +91,25 @@ NARROW_INTEGER(uint16, 0, UINT16_MAX)
 NARROW_INTEGER(int32, INT32_MIN, INT32_MAX)
 NARROW_INTEGER(uint32, 0, UINT32_MAX)
 
-CONVERT(bool_to_double, uint8_t, double, x != 0)
+TO_REALS(bool, uint8_t, x != 0)
 CONVERT(bool_from_double, double, uint8_t, x != 0)
 CONVERT(bool_to_int64, uint8_t, int64_t, x != 0)
 CONVERT(bool_from_int64, int64_t, uint8_t, x != 0)
 
-CONVERT(int64_to_double, int64_t, double, x)
+TO_REALS(int64, int64_t, x)
 CONVERT(int64_from_double, double, int64_t, ften_round_to_int64(x))
 CONVERT(int64_unchanged, int64_t, int64_t, x)
-CONVERT(int64_to_float, int64_t, float, x)
 
-CONVERT(uint64_to_double, uint64_t, double, x)
+TO_REALS(uint64, uint64_t, x)
 CONVERT(uint64_from_double, double, uint64_t, ften_round_to_uint64(x))
 CONVERT(uint64_to_int64, uint64_t, int64_t, x > INT64_MAX ? INT64_MAX : x)
 CONVERT(uint64_from_int64, int64_t, uint64_t, x < 0 ? 0 : x)
-CONVERT(uint64_to_float, uint64_t, float, x)
 
-CONVERT(half_to_double, uint16_t, double, ften_half_to_float(x))
+TO_REALS(half, uint16_t, ften_half_to_float(x))
 CONVERT(half_from_double, double, uint16_t, ften_half_from_double(x))
+
+TO_REALS(float, float, x)
+TO_REALS(double, double, x)
 
 enum {
     STEP = 16,
@@ -215,18 +230,19 @@ SUM(double)
     [FTEN_BOOL] = bool_##suffix, [FTEN_INT8] = int8_##suffix, [FTEN_UINT8] = uint8_##suffix,       \
     [FTEN_INT16] = int16_##suffix, [FTEN_UINT16] = uint16_##suffix, [FTEN_INT32] = int32_##suffix, \
     [FTEN_UINT32] = uint32_##suffix
+#define ALL_TYPES(suffix)                                                                          \
+    NARROW_TYPES(suffix), int64_##suffix, uint64_##suffix, half_##suffix, float_##suffix,          \
+        double_##suffix
 
 const ften_loops FTEN_LOOPS = {
-    .instruction_set = FTEN_LOOPS_NAME,
     .move = {move8, move16, move32, move64},
     .unzip = {{BY_WAYS(unzip8)}, {BY_WAYS(unzip16)}, {BY_WAYS(unzip32)}, {BY_WAYS(unzip64)}},
     .zip = {{BY_WAYS(zip8)}, {BY_WAYS(zip16)}, {BY_WAYS(zip32)}, {BY_WAYS(zip64)}},
-    .to_double = {NARROW_TYPES(to_double), int64_to_double, uint64_to_double, half_to_double},
+    .to_real = {{ALL_TYPES(to_float)}, {ALL_TYPES(to_double)}},
     .from_double = {NARROW_TYPES(from_double), int64_from_double, uint64_from_double,
                     half_from_double},
     .to_int64 = {NARROW_TYPES(to_int64), int64_unchanged, uint64_to_int64},
     .from_int64 = {NARROW_TYPES(from_int64), int64_unchanged, uint64_from_int64},
-    .to_float = {[FTEN_INT64] = int64_to_float, [FTEN_UINT64] = uint64_to_float},
     .affine = {{{BY_DIRECTION(float_float)}, {BY_DIRECTION(float_double)}},
                {{BY_DIRECTION(double_float)}, {BY_DIRECTION(double_double)}}},
     .sum = {sum_float, sum_double},

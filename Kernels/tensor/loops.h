@@ -4,6 +4,7 @@
 
 #include "fieldtensor/affine.h"
 #include "fieldtensor/view.h"
+#include "support/instruction_set.h"
 
 typedef enum ften_direction {
     FTEN_CAST,
@@ -37,23 +38,25 @@ enum {
 };
 
 typedef struct ften_loops {
-    const char *instruction_set;
     /* By the logarithm of the element size, then by components. */
     ften_strided_loop *move[4];
     ften_unzip_loop *unzip[4][FTEN_WIDEST_ZIP + 1];
     ften_zip_loop *zip[4][FTEN_WIDEST_ZIP + 1];
-    /* By element type. Null where the type is float32 or float64, and for int64 if no integer. */
-    ften_convert_loop *to_double[FTEN_REAL_DTYPE_END];
+    /* By element type, after 0 for float32 or 1 for float64. */
+    ften_convert_loop *to_real[2][FTEN_REAL_DTYPE_END];
+    /* Null where the type is float32 or float64, and for int64 if no integer. */
     ften_convert_loop *from_double[FTEN_REAL_DTYPE_END];
     ften_convert_loop *to_int64[FTEN_REAL_DTYPE_END];
     ften_convert_loop *from_int64[FTEN_REAL_DTYPE_END];
-    ften_convert_loop *to_float[FTEN_REAL_DTYPE_END]; /* only where a double would round twice */
     /* Each index is 0 for float32 and 1 for float64: source, then destination. */
     ften_affine_loop *affine[2][2][FTEN_DIRECTION_COUNT];
     ften_sum_loop *sum[2];
 } ften_loops;
 
-extern const ften_loops ften_loops_baseline;
-extern const ften_loops ften_loops_avx2; /* only on x86-64 */
+#define FTEN_DECLARE_LOOPS(suffix, ...) extern const ften_loops ften_loops_##suffix;
+FTEN_INSTRUCTION_SETS(FTEN_DECLARE_LOOPS)
+
+/* Those of ften_instruction_set. */
+const ften_loops *ften_best_loops(void);
 
 #endif

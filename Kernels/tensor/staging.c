@@ -42,7 +42,7 @@ static ften_status run_in_place(ften_device device, const ften_copy *copy,
                                 ften_error *error)
 {
     if (device.kind == FTEN_CPU)
-        return ften_copy_on_cpu(copy, ften_best_loops(), options, report, error);
+        return ften_copy_on_cpu(copy, options, report, error);
     FTEN_TRY(ften_cuda_copy(device.index, copy, error));
     report->device = device;
     report->engine = FTEN_ENGINE_CUDA;

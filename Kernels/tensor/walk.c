@@ -13,15 +13,6 @@ enum {
     VALUES_BETWEEN_REPORTS = 1 << 24 /* for each thread */
 };
 
-const ften_loops *ften_best_loops(void)
-{
-#ifdef FTEN_HAS_AVX2_LOOPS
-    if (__builtin_cpu_supports("avx2"))
-        return &ften_loops_avx2;
-#endif
-    return &ften_loops_baseline;
-}
-
 static int64_t smaller(int64_t a, int64_t b)
 {
     return a < b ? a : b;
@@ -111,30 +102,24 @@ int ften_closest_axis(const ften_shape *shape)
     return closest;
 }
 
-/* Compilers vectorise shuffles of 2, 3 and 4 ways, so wider bundles take two steps. This is the
- * first; 0 where the width has no such factors. */
-static const int first_ways[FTEN_WIDEST_BUNDLE + 1] = {0, 0, 2, 3, 4, 0, 2, 0, 2, 3};
-
-static void assign_seats(ften_walk *walk, bool destination)
+static void find_tuples(ften_walk *walk, bool destination)
 {
     for (int lane = 0; lane < walk->count;) {
         int width = ften_lanes_interleaved(walk->lanes + lane, walk->count - lane, destination);
-        bool shuffles = width <= FTEN_WIDEST_BUNDLE && first_ways[width];
         for (int index = 0; index < width; index++)
-            walk->seats[lane++][destination] =
-                shuffles ? (ften_seat){index, width} : (ften_seat){0, 1};
+            walk->components[lane++][destination] =
+                ften_can_shuffle(width) ? (ften_component){index, width} : (ften_component){0, 1};
     }
 }
 
-ften_status ften_walk_create(const ften_lane *lanes, int count, const ften_loops *loops,
-                             ften_walk *walk, ften_error *error)
+ften_status ften_walk_create(const ften_lane *lanes, int count, ften_walk *walk, ften_error *error)
 {
-    *walk = (ften_walk){.loops = loops, .lanes = lanes, .count = count};
-    walk->seats = calloc((size_t)count, sizeof *walk->seats);
-    if (!walk->seats)
+    *walk = (ften_walk){.lanes = lanes, .count = count};
+    walk->components = calloc((size_t)count, sizeof *walk->components);
+    if (!walk->components)
         return ften_fail_memory(error);
-    assign_seats(walk, false);
-    assign_seats(walk, true);
+    find_tuples(walk, false);
+    find_tuples(walk, true);
 
     /* The source's closest axis turns fastest, so that a transposition uses up the cache lines
      * that one block has fetched. */
@@ -154,13 +139,13 @@ ften_status ften_walk_create(const ften_lane *lanes, int count, const ften_loops
 
 void ften_walk_release(ften_walk *walk)
 {
-    free(walk->seats);
-    walk->seats = NULL;
+    free(walk->components);
+    walk->components = NULL;
 }
 
-ften_block ften_walk_block(const ften_walk *walk, const int64_t *at)
+ften_lane_block ften_walk_block(const ften_walk *walk, const int64_t *at)
 {
-    ften_block block = {{0}, 0};
+    ften_lane_block block = {{0}, 0};
     int last = walk->blocks.rank - 1;
     for (int place = 0; place <= last; place++)
         block.corner[walk->axes[place]] = at[place];
@@ -170,96 +155,48 @@ ften_block ften_walk_block(const ften_walk *walk, const int64_t *at)
     return block;
 }
 
-static int size_class(const ften_view *view)
-{
-    return __builtin_ctz((unsigned)ften_dtype_size(view->dtype));
-}
-
-static void unzip(const ften_loops *loops, int size, int width, const char *tuples, char *planes,
-                  int count)
-{
-    int outer = first_ways[width];
-    int inner = width / outer;
-    if (inner == 1) {
-        loops->unzip[size][outer](tuples, planes, FTEN_PLANE_BYTES, count);
-        return;
-    }
-    ften_planes between;
-    size_t step = (size_t)inner * FTEN_PLANE_BYTES;
-    loops->unzip[size][outer](tuples, between.bytes, step, count * inner);
-    for (size_t way = 0; way < (size_t)outer; way++)
-        loops->unzip[size][inner](between.bytes + way * step, planes + way * FTEN_PLANE_BYTES,
-                                  (size_t)outer * FTEN_PLANE_BYTES, count);
-}
-
-static void zip(const ften_loops *loops, int size, int width, const char *planes, char *tuples,
-                int count)
-{
-    int outer = first_ways[width];
-    int inner = width / outer;
-    if (inner == 1) {
-        loops->zip[size][outer](planes, FTEN_PLANE_BYTES, tuples, count);
-        return;
-    }
-    ften_planes between;
-    size_t step = (size_t)inner * FTEN_PLANE_BYTES;
-    for (size_t way = 0; way < (size_t)outer; way++)
-        loops->zip[size][inner](planes + way * FTEN_PLANE_BYTES, (size_t)outer * FTEN_PLANE_BYTES,
-                                between.bytes + way * step, count);
-    loops->zip[size][outer](between.bytes, step, tuples, count * inner);
-}
-
-const void *ften_walk_read(const ften_walk *walk, int lane, const ften_block *block,
+const void *ften_walk_read(const ften_walk *walk, int lane, const ften_lane_block *block,
                            ften_planes *planes)
 {
     const ften_view *view = &walk->lanes[lane].source;
-    ften_seat seat = walk->seats[lane][0];
-    if (seat.index > 0)
-        return planes->bytes + (size_t)seat.index * FTEN_PLANE_BYTES;
+    ften_component component = walk->components[lane][0];
+    if (component.index > 0)
+        return planes->bytes + (size_t)component.index * FTEN_PLANE_BYTES;
     const char *first = ften_view_address(view, block->corner);
     if (last_stride(view) == 1)
         return first;
-    int size = size_class(view);
-    if (seat.width > 1)
-        unzip(walk->loops, size, seat.width, first, planes->bytes, block->length);
-    else
-        walk->loops->move[size](first, last_stride(view) * (1 << size), planes->bytes, 1 << size,
-                                block->length);
+    ften_unzip(first, last_stride(view), component.width, ften_dtype_size(view->dtype),
+               planes->bytes, FTEN_PLANE_BYTES, block->length);
     return planes->bytes;
 }
 
-uintptr_t ften_walk_ahead(const ften_walk *walk, int lane, const ften_block *block)
+uintptr_t ften_walk_ahead(const ften_walk *walk, int lane, const ften_lane_block *block)
 {
-    ften_seat seat = walk->seats[lane][0];
-    const ften_view *view = &walk->lanes[lane - seat.index].source;
+    ften_component component = walk->components[lane][0];
+    const ften_view *view = &walk->lanes[lane - component.index].source;
     size_t plane_bytes = (size_t)block->length * ften_dtype_size(view->dtype);
     return (uintptr_t)ften_view_address(view, block->corner) +
-           (size_t)(seat.width + seat.index) * plane_bytes;
+           (size_t)(component.width + component.index) * plane_bytes;
 }
 
-void *ften_walk_target(const ften_walk *walk, int lane, const ften_block *block,
+void *ften_walk_target(const ften_walk *walk, int lane, const ften_lane_block *block,
                        ften_planes *planes)
 {
     const ften_view *view = &walk->lanes[lane].destination;
     if (last_stride(view) == 1)
         return ften_view_address(view, block->corner);
-    return planes->bytes + (size_t)walk->seats[lane][1].index * FTEN_PLANE_BYTES;
+    return planes->bytes + (size_t)walk->components[lane][1].index * FTEN_PLANE_BYTES;
 }
 
-void ften_walk_write(const ften_walk *walk, int lane, const ften_block *block,
+void ften_walk_write(const ften_walk *walk, int lane, const ften_lane_block *block,
                      const ften_planes *planes)
 {
-    ften_seat seat = walk->seats[lane][1];
-    const ften_view *view = &walk->lanes[lane - seat.index].destination;
-    if (last_stride(view) == 1 || seat.index + 1 < seat.width)
+    ften_component component = walk->components[lane][1];
+    const ften_view *view = &walk->lanes[lane - component.index].destination;
+    if (last_stride(view) == 1 || component.index + 1 < component.width)
         return;
-    char *first = ften_view_address(view, block->corner);
-    int size = size_class(view);
-    if (seat.width > 1)
-        zip(walk->loops, size, seat.width, planes->bytes, first, block->length);
-    else
-        walk->loops->move[size](planes->bytes, 1 << size, first, last_stride(view) * (1 << size),
-                                block->length);
+    ften_zip(planes->bytes, FTEN_PLANE_BYTES, component.width, ften_dtype_size(view->dtype),
+             ften_view_address(view, block->corner), last_stride(view), block->length);
 }
 
 static double value_count(const ften_walk *walk)
@@ -322,7 +259,7 @@ ften_status ften_walk_run(const ften_walk *walk, ften_part_worker *worker, void 
     }
     report->device = (ften_device){FTEN_CPU, 0};
     report->engine = FTEN_ENGINE_COMPILED;
-    report->instruction_set = walk->loops->instruction_set;
+    report->instruction_set = ften_instruction_set_name();
     report->threads = used > report->threads ? used : report->threads;
     report->passes++;
     return FTEN_OK;

@@ -4,42 +4,38 @@
 
 #include "tensor/copy.h"
 #include "tensor/loops.h"
+#include "tensor/rows.h"
 
 enum {
     FTEN_WALK_BLOCK = 512,
-    FTEN_WIDEST_BUNDLE = 9,
-    /* The extra cache line keeps the planes of a bundle out of one cache set. */
+    /* The extra cache line keeps the planes of a tuple out of one cache set. */
     FTEN_PLANE_BYTES = FTEN_WALK_BLOCK * 8 + 64
 };
 
-/* Consecutive lanes whose views interleave are a bundle, and move through vector shuffles. */
-typedef struct ften_seat {
+/* Consecutive lanes whose views interleave form tuples, and move through vector shuffles. */
+typedef struct ften_component {
     int index;
-    int width; /* of the bundle; 1 for a lane on its own */
-} ften_seat;
+    int width; /* of the tuple; 1 for a lane on its own */
+} ften_component;
 
 typedef struct ften_walk {
-    const ften_loops *loops;
     const ften_lane *lanes;
     int count;
-    ften_seat (*seats)[2]; /* per lane: source, destination */
+    ften_component (*components)[2]; /* per lane: source, destination */
     ften_shape blocks; /* the lanes' extents in the order of the walk, the last axis in blocks */
     int axes[FTEN_MAX_RANK];
     int block_length;
 } ften_walk;
 
 /* A run along the lanes' last axis. */
-typedef struct ften_block {
+typedef struct ften_lane_block {
     int64_t corner[FTEN_MAX_RANK];
     int length;
-} ften_block;
+} ften_lane_block;
 
 typedef struct ften_planes {
-    _Alignas(64) char bytes[FTEN_WIDEST_BUNDLE * FTEN_PLANE_BYTES];
+    _Alignas(64) char bytes[FTEN_WIDEST_TUPLE * FTEN_PLANE_BYTES];
 } ften_planes;
-
-/* The fastest loops that this processor runs. */
-const ften_loops *ften_best_loops(void);
 
 /* Orders the axes by the first destination's strides, and merges those that every view allows. */
 void ften_lanes_simplify(ften_lane *lanes, int count);
@@ -51,25 +47,24 @@ int ften_lanes_interleaved(const ften_lane *lanes, int count, bool destination);
 int ften_closest_axis(const ften_shape *shape);
 
 /* Borrows `lanes`, which are simplified, real, on the CPU and not empty. */
-ften_status ften_walk_create(const ften_lane *lanes, int count, const ften_loops *loops,
-                             ften_walk *walk, ften_error *error);
+ften_status ften_walk_create(const ften_lane *lanes, int count, ften_walk *walk, ften_error *error);
 void ften_walk_release(ften_walk *walk);
 
 /* The block at coordinates of `walk->blocks`. */
-ften_block ften_walk_block(const ften_walk *walk, const int64_t *at);
+ften_lane_block ften_walk_block(const ften_walk *walk, const int64_t *at);
 
 /* A lane's source elements, contiguous. A block's lanes are read in order, with the same `planes`.
  */
-const void *ften_walk_read(const ften_walk *walk, int lane, const ften_block *block,
+const void *ften_walk_read(const ften_walk *walk, int lane, const ften_lane_block *block,
                            ften_planes *planes);
 
 /* Where this lane's share of a later block probably lies, for the loops to prefetch. */
-uintptr_t ften_walk_ahead(const ften_walk *walk, int lane, const ften_block *block);
+uintptr_t ften_walk_ahead(const ften_walk *walk, int lane, const ften_lane_block *block);
 
 /* Where a lane's results go, contiguous, until ften_walk_write sends them on. */
-void *ften_walk_target(const ften_walk *walk, int lane, const ften_block *block,
+void *ften_walk_target(const ften_walk *walk, int lane, const ften_lane_block *block,
                        ften_planes *planes);
-void ften_walk_write(const ften_walk *walk, int lane, const ften_block *block,
+void ften_walk_write(const ften_walk *walk, int lane, const ften_lane_block *block,
                      const ften_planes *planes);
 
 /* Works on `count` blocks, from the one at `at` on. `at` may be changed. */
@@ -83,8 +78,7 @@ ften_status ften_walk_run(const ften_walk *walk, ften_part_worker *worker, void 
                           const ften_run_options *options, ften_report *report, ften_error *error);
 
 /* Runs a copy whose lanes suit ften_walk_create. */
-ften_status ften_copy_on_cpu(const ften_copy *copy, const ften_loops *loops,
-                             const ften_run_options *options, ften_report *report,
-                             ften_error *error);
+ften_status ften_copy_on_cpu(const ften_copy *copy, const ften_run_options *options,
+                             ften_report *report, ften_error *error);
 
 #endif

@@ -1,12 +1,12 @@
-/* The CPU's copy against the slow reference, with the baseline loops and with the best ones. */
+/* The CPU's copy against the slow reference. */
 #include "tensor/fixture.h"
 #include "tensor/walk.h"
 
-static void copy_with(bool best, ften_lane lane, bool inverse)
+static void copy_lane(ften_lane lane, bool inverse)
 {
     ften_lanes_simplify(&lane, 1);
     assert_ok(ften_copy_on_cpu(&(ften_copy){&lane, 1, inverse},
-                               best ? ften_best_loops() : &ften_loops_baseline,
+
                                &(ften_run_options){0}, &(ften_report){0}, &error));
 }
 
@@ -23,19 +23,15 @@ static long double expected_value(const ften_lane *lane, bool inverse, int64_t i
 
 static void check_copy(ften_lane lane, bool inverse)
 {
-    for (int best = 0; best < 2; best++) {
-        int64_t size = ften_shape_size(&lane.source.shape);
-        for (int64_t index = 0; index < size; index++)
-            memset(element(&lane.destination, index), 0x5A,
-                   ften_dtype_size(lane.destination.dtype));
-        copy_with(best, lane, inverse);
-        for (int64_t index = 0; index < size; index++) {
-            long double found = value_at(&lane.destination, index);
-            if (!same_value(found, expected_value(&lane, inverse, index)))
-                fail_msg("%s %.20Lg became %s %.20Lg", ften_dtype_name(lane.source.dtype),
-                         value_at(&lane.source, index), ften_dtype_name(lane.destination.dtype),
-                         found);
-        }
+    int64_t size = ften_shape_size(&lane.source.shape);
+    for (int64_t index = 0; index < size; index++)
+        memset(element(&lane.destination, index), 0x5A, ften_dtype_size(lane.destination.dtype));
+    copy_lane(lane, inverse);
+    for (int64_t index = 0; index < size; index++) {
+        long double found = value_at(&lane.destination, index);
+        if (!same_value(found, expected_value(&lane, inverse, index)))
+            fail_msg("%s %.20Lg became %s %.20Lg", ften_dtype_name(lane.source.dtype),
+                     value_at(&lane.source, index), ften_dtype_name(lane.destination.dtype), found);
     }
 }
 
@@ -123,18 +119,15 @@ TEST(components_shuffle_both_ways)
     const ften_dtype dtypes[] = {FTEN_UINT8, FTEN_FLOAT16, FTEN_FLOAT32, FTEN_INT64};
     for (int d = 0; d < COUNT(dtypes); d++)
         for (int width = 1; width <= 20; width++) {
-            bool best = width <= FTEN_WIDEST_BUNDLE;
-            for (int turn = 0; turn <= best; turn++) {
-                ften_view tuples = view_of(NULL, dtypes[d], EXTENTS(FTEN_WALK_BLOCK + 37, width));
-                ften_view again = view_of(NULL, dtypes[d], 2, tuples.shape.extents);
-                ften_view planes = view_of(NULL, dtypes[d], EXTENTS(width, FTEN_WALK_BLOCK + 37));
-                assert_ok(ften_view_permute(&planes, (int[]){1, 0}, &planes, &error));
-                copy_with(turn, (ften_lane){tuples, planes, FTEN_IDENTITY}, false);
-                copy_with(turn, (ften_lane){planes, again, FTEN_IDENTITY}, false);
-                assert_same_bits(&tuples, &planes);
-                assert_same_bits(&tuples, &again);
-                release_buffers(NULL);
-            }
+            ften_view tuples = view_of(NULL, dtypes[d], EXTENTS(FTEN_WALK_BLOCK + 37, width));
+            ften_view again = view_of(NULL, dtypes[d], 2, tuples.shape.extents);
+            ften_view planes = view_of(NULL, dtypes[d], EXTENTS(width, FTEN_WALK_BLOCK + 37));
+            assert_ok(ften_view_permute(&planes, (int[]){1, 0}, &planes, &error));
+            copy_lane((ften_lane){tuples, planes, FTEN_IDENTITY}, false);
+            copy_lane((ften_lane){planes, again, FTEN_IDENTITY}, false);
+            assert_same_bits(&tuples, &planes);
+            assert_same_bits(&tuples, &again);
+            release_buffers(NULL);
         }
 }
 

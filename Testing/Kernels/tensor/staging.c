@@ -56,8 +56,8 @@ ften_status __wrap_ften_cuda_copy(int device, const ften_copy *copy, ften_error 
         ften_lane lane = copy->lanes[index];
         lane.source.data = flip(device, lane.source.data);
         lane.destination.data = flip(device, lane.destination.data);
-        FTEN_TRY(ften_copy_on_cpu(&(ften_copy){&lane, 1, copy->inverse}, &ften_loops_baseline,
-                                  &(ften_run_options){0}, &(ften_report){0}, failure));
+        FTEN_TRY(ften_copy_on_cpu(&(ften_copy){&lane, 1, copy->inverse}, &(ften_run_options){0},
+                                  &(ften_report){0}, failure));
     }
     return FTEN_OK;
 }
