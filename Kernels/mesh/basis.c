@@ -39,6 +39,11 @@ static ften_shape_value node_product(const ften_basis *basis, int node, const do
         }
         multiply(basis, power_left, left, first, end, -1, &product);
     }
+    /* So that a 13-node pyramid holds every quadratic, its base's edges fade with height squared.
+     */
+    if (basis->outline == FTEN_PYRAMID && basis->count == 13 && node > FTEN_APEX &&
+        !basis->nodes[node][2])
+        multiply(basis, 1, basis->steps[2] - at[2], 2, 3, -1, &product);
     return product;
 }
 

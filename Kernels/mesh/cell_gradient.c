@@ -1,4 +1,5 @@
 /* The gradient of cell data: a fit over the cells that share a face, and the boundary samples. */
+#include "mesh/corners.h"
 #include "mesh/fit.h"
 #include "mesh/gradient.h"
 #include "mesh/links.h"
@@ -11,10 +12,20 @@ typedef struct sources {
 static void add_face_neighbours(const ften_open_mesh *mesh, const ften_cell *cell, ften_row *row,
                                 ften_row *scratch)
 {
+    int paired = 0;
+    for (int32_t other; (other = ften_paired_cell(mesh, cell->number, paired)) >= 0; paired++)
+        ften_row_add(row, other, (ften_vec){0});
+    if (paired && !ften_face_tables[cell->type][paired][0])
+        return;
     ften_face_search search = {.ring = scratch};
     ften_face face;
-    for (ften_start_faces(&face); ften_next_face(mesh, cell, &face);)
-        ften_find_cells_on_face(mesh, cell, face.corners, &search, row);
+    for (ften_start_faces(&face); ften_next_face(mesh, cell, &face);) {
+        int32_t other = ften_paired_cell(mesh, cell->number, face.next - 1);
+        if (other >= 0)
+            ften_row_add(row, other, (ften_vec){0});
+        else
+            ften_find_cells_on_face(mesh, cell, face.corners, &search, row);
+    }
 }
 
 static void add_point_neighbours(const ften_open_mesh *mesh, const ften_cell *cell, ften_row *row)
@@ -43,8 +54,7 @@ static int64_t first_boundary_sample(const ften_boundary_samples *boundary, int6
 }
 
 /* Turns a list of neighbours into the offsets of the valid ones and of the boundary samples. */
-static ften_spread locate(const ften_open_mesh *mesh, const sources *from, int64_t cell,
-                          const ften_fit_frame *frame, ften_row *row)
+static void locate(const ften_open_mesh *mesh, const sources *from, int64_t cell, ften_row *row)
 {
     ften_vec centre = from->centres[cell];
     for (uint32_t i = 0; i < row->count; i++) {
@@ -56,7 +66,6 @@ static ften_spread locate(const ften_open_mesh *mesh, const sources *from, int64
     for (int64_t i = first_boundary_sample(boundary, cell);
          i < boundary->count && boundary->cells[i] == cell; i++)
         ften_row_append(row, ~i, ften_vec_sub(((const ften_vec *)boundary->positions)[i], centre));
-    return ften_spread_of(frame, row);
 }
 
 static void make_row(const ften_open_mesh *mesh, const void *context, int64_t number, ften_row *row,
@@ -67,15 +76,19 @@ static void make_row(const ften_open_mesh *mesh, const void *context, int64_t nu
     ften_get_cell(mesh, number, &cell);
     if (cell.traits->dimension < 1 || ften_is_invalid(mesh, FTEN_CELL_DATA, number))
         return;
-    ften_fit_frame frame = ften_frame_of_cell(mesh, &cell, from->centres[number]);
     add_face_neighbours(mesh, &cell, row, &spares[0]);
-    ften_spread spread = locate(mesh, from, number, &frame, row);
+    locate(mesh, from, number, row);
+    if (cell.traits->dimension == 3 && ften_fit_if_all_round(row))
+        return;
 
+    ften_fit_frame frame = ften_frame_of_cell(mesh, &cell, from->centres[number]);
+    ften_spread spread = ften_spread_of(&frame, row);
     if (!spread.is_sound || spread.rank < frame.dimension) {
         ften_row *wider = &spares[1];
         wider->count = 0;
         add_point_neighbours(mesh, &cell, wider);
-        ften_spread wider_spread = locate(mesh, from, number, &frame, wider);
+        locate(mesh, from, number, wider);
+        ften_spread wider_spread = ften_spread_of(&frame, wider);
         /* Where the mesh is one cell thick they add no direction, and the nearer cells are better.
          */
         if (!spread.is_sound || wider_spread.rank > spread.rank) {
@@ -95,9 +108,11 @@ ften_status ften_make_cell_gradient(ften_open_mesh *mesh, const void *context,
     const double *centres;
     FTEN_TRY(ften_mesh_centres(mesh, &centres, error));
     FTEN_TRY(ften_prepare_links(mesh, error));
+    FTEN_TRY(ften_pair_faces(mesh, error));
     ften_sparse header = {.real = request->real,
                           .width = 3,
                           .row_count = mesh->counts[FTEN_CELL_DATA],
+                          .source_count = mesh->counts[FTEN_CELL_DATA],
                           .extra_count = request->boundary.count};
     sources from = {(const ften_vec *)centres, request->boundary};
     return ften_sparse_build(mesh, &header, make_row, &from, product, error);

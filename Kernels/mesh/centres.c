@@ -50,6 +50,13 @@ static bool find_centre(const ften_open_mesh *mesh, const ften_cell *cell, ften_
             return false;
         *centre = measure.centroid;
         return true;
+    case FTEN_HEXAGONAL_PRISM: { /* VTK takes two opposite corners of each end */
+        int64_t corners[4];
+        for (int i = 0; i < 4; i++)
+            corners[i] = ften_index(cell->points, 3 * i);
+        *centre = ften_mean_position(mesh, (ften_indices){corners, 4, true});
+        return true;
+    }
     default:
         *centre = cell->traits->basis == FTEN_NO_BASIS ? ften_mean_position(mesh, cell->points)
                                                        : parametric_centre(mesh, cell);

@@ -1,4 +1,5 @@
 /* Reads every position and cell of a mesh, so that nothing after it has to doubt them. */
+#include "mesh/box.h"
 #include "mesh/element.h"
 #include "mesh/ranges.h"
 
@@ -128,6 +129,7 @@ static bool check_cell_range(const ften_open_mesh *mesh, void *context, ften_ran
     survey *found = context;
     bool has_type[FTEN_CELL_TYPE_COUNT] = {0}, has_long_cells = false;
     unsigned dimensions = 0;
+    ften_point_span span = {INT64_MAX, -1};
     for (int64_t number = cells.first; number < cells.end; number++) {
         ften_cell cell;
         if (check_cell(mesh, number, &cell, NULL) != FTEN_OK) {
@@ -135,10 +137,15 @@ static bool check_cell_range(const ften_open_mesh *mesh, void *context, ften_ran
             return true;
         }
         has_type[cell.type] = true;
-        has_long_cells |= cell.points.count > FTEN_SHORT_CELL;
+        has_long_cells |= cell.points.count > UINT8_MAX;
+        for (int64_t i = 0; i < cell.points.count; i++) {
+            span.lowest = ften_min(span.lowest, ften_index(cell.points, i));
+            span.highest = ften_max(span.highest, ften_index(cell.points, i));
+        }
         if (cell.type != FTEN_EMPTY_CELL && !ften_is_invalid(mesh, FTEN_CELL_DATA, number))
             dimensions |= 1U << cell.traits->dimension;
     }
+    found->summary->spans[cells.first / FTEN_RANGE_LENGTH] = span;
     pthread_mutex_lock(&found->lock);
     for (int type = 0; type < FTEN_CELL_TYPE_COUNT; type++)
         found->summary->has_type[type] |= has_type[type];
@@ -245,6 +252,13 @@ ften_status ften_check_mesh_content(ften_open_mesh *mesh, const void *request,
         return FTEN_NO_MEMORY;
     *summary =
         (ften_mesh_summary){.is_level = true, .lowest_dimension = -1, .highest_dimension = -1};
+    if (mesh->data.mesh.kind == FTEN_MESH_UNSTRUCTURED) {
+        summary->spans =
+            ften_product_allocate(product, ften_range_count(mesh->counts[FTEN_CELL_DATA]),
+                                  sizeof(ften_point_span), error);
+        if (!summary->spans)
+            return FTEN_NO_MEMORY;
+    }
     survey found = {.lock = PTHREAD_MUTEX_INITIALIZER, .first_bad = INT64_MAX, .summary = summary};
     ften_status status = check_positions(mesh, &found, error);
     if (status == FTEN_OK)

@@ -126,12 +126,12 @@ static void parametric_centre(const ften_basis *basis, double at[3])
 {
     for (int axis = 0; axis < 3; axis++)
         at[axis] = basis->steps[axis] / (axis < basis->simplex_axes ? basis->simplex_axes + 1. : 2);
-    if (basis->outline != FTEN_PYRAMID)
-        return;
-    double across = basis->count == 5 ? 0.4 : basis->count == 13 ? 6. / 13 : 0.5;
-    double up = basis->count == 5 ? 0.2 : basis->count == 13 ? 3. / 13 : 55. / 228;
-    at[0] = at[1] = across * basis->steps[0];
-    at[2] = up * basis->steps[2];
+    if (basis->outline == FTEN_WEDGE && basis->count == 6 && basis->kind == FTEN_LAGRANGE)
+        at[0] = at[1] = 0.333333; /* as VTK rounds it */
+    if (basis->outline == FTEN_PYRAMID) {
+        at[0] = at[1] = (basis->count == 5 ? 0.4 : 0.5) * basis->steps[0];
+        at[2] = (basis->count == 5 ? 0.2 : 55. / 228) * basis->steps[2];
+    }
 }
 
 bool ften_tabulate_centre(ften_element *element, ften_arena *arena)
@@ -146,6 +146,12 @@ bool ften_tabulate_centre(ften_element *element, ften_arena *arena)
     double at[3], sum = 0;
     parametric_centre(basis, at);
     ften_basis_evaluate(basis, at, values);
+    /* VTK's functions for this type differ from ours within the cell. */
+    static const int pyramid_weights[13] = {-1372490, -1346100, -1307880, -1346100, -599781,
+                                            1952160,  1733760,  1733760,  1952160,  993720,
+                                            851760,   730080,   851760};
+    for (int node = 0; basis->outline == FTEN_PYRAMID && basis->count == 13 && node < 13; node++)
+        values[node].value = pyramid_weights[node];
     for (int node = 0; node < basis->count; node++)
         sum += values[node].value;
     for (int node = 0; node < basis->count; node++)

@@ -7,6 +7,13 @@
 static const double SOUND_SPREAD = 0.5;
 static const double LEAST_SPREAD = 0.01;
 
+/* The least volume that the directions to samples all round span, beside that of an even spread. */
+static const double ROUNDNESS = 0.21;
+
+enum {
+    MOST_ROUND_SAMPLES = 128
+};
+
 /* Squared lengths below this part of the largest are rounding errors. */
 static const double NEGLIGIBLE = 1e-15;
 
@@ -190,4 +197,32 @@ void ften_fit(const ften_spread *spread, ften_row *offsets)
             solve(&f, ften_vec_scale(1 / ften_vec_square(whole),
                                      is_full ? whole : without(spread->absent, whole)));
     }
+}
+
+bool ften_fit_if_all_round(ften_row *offsets)
+{
+    ften_row_entry *entries = offsets->entries;
+    uint32_t count = offsets->count;
+    if (count < 3 || count > MOST_ROUND_SAMPLES)
+        return false;
+    double weights[MOST_ROUND_SAMPLES], squares = 0, inverses = 0;
+    ften_symmetric m = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        double square = ften_vec_square(entries[i].weight);
+        squares += square;
+        inverses += weights[i] = 1 / square;
+        m = ften_symmetric_spread(m, weights[i], entries[i].weight);
+    }
+    ften_symmetric cofactors = {m.yy * m.zz - m.yz * m.yz, m.xx * m.zz - m.xz * m.xz,
+                                m.xx * m.yy - m.xy * m.xy, m.xz * m.yz - m.xy * m.zz,
+                                m.xy * m.xz - m.xx * m.yz, m.xy * m.yz - m.xz * m.yy};
+    double determinant = m.xx * cofactors.xx + m.xy * cofactors.xy + m.xz * cofactors.xz;
+    double mean = count / 3.0; /* of the eigenvalues */
+    if (!(determinant > ROUNDNESS * mean * mean * mean && squares * inverses < 1 / NEGLIGIBLE))
+        return false;
+    double scale = 1 / determinant;
+    for (uint32_t i = 0; i < count; i++)
+        entries[i].weight =
+            ften_vec_scale(scale * weights[i], ften_symmetric_times(cofactors, entries[i].weight));
+    return true;
 }

@@ -38,7 +38,9 @@ static bool list_links(const ften_open_mesh *mesh, void *context, ften_range cel
             int64_t link = links.starts[ften_index(own, i) + 1]++;
             links.cells[link] = (int32_t)number;
             if (links.places)
-                links.places[link] = (int32_t)i;
+                links.places[link] = (uint8_t)i;
+            else
+                links.long_places[link] = (int32_t)i;
         }
     }
     return true;
@@ -57,7 +59,9 @@ static ften_status make_links(ften_open_mesh *mesh, ften_links *links, ften_erro
     }
     FTEN_TRY(ften_host_allocate(total, sizeof(int32_t), (void **)&links->cells, error));
     if (mesh->summary.has_long_cells)
-        FTEN_TRY(ften_host_allocate(total, sizeof(int32_t), (void **)&links->places, error));
+        FTEN_TRY(ften_host_allocate(total, sizeof(int32_t), (void **)&links->long_places, error));
+    else
+        FTEN_TRY(ften_host_allocate(total, sizeof(uint8_t), (void **)&links->places, error));
     return ften_scatter_to_points(mesh, list_links, links, error);
 }
 
@@ -66,6 +70,7 @@ void ften_release_links(ften_links *links)
     ften_host_free(links->starts);
     ften_host_free(links->cells);
     ften_host_free(links->places);
+    ften_host_free(links->long_places);
     *links = (ften_links){0};
 }
 

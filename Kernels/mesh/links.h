@@ -9,18 +9,9 @@
 ften_status ften_prepare_links(ften_open_mesh *mesh, ften_error *error);
 void ften_release_links(ften_links *links);
 
-/* Where `point` stands in `cell`, which the point's link number `link` names. */
-static inline int64_t ften_link_place(const ften_links *links, int64_t point, int64_t link,
-                                      const ften_cell *cell)
+static inline int64_t ften_link_place(const ften_links *links, int64_t link)
 {
-    if (links->places)
-        return links->places[link];
-    int64_t place = -1;
-    do {
-        while (ften_index(cell->points, ++place) != point) {
-        }
-    } while (--link >= links->starts[point] && links->cells[link] == cell->number);
-    return place;
+    return links->places ? links->places[link] : links->long_places[link];
 }
 
 /* Zero it for each cell, but for `ring`, which is scratch. */

@@ -1,5 +1,6 @@
 #include "mesh/open_mesh.h"
 
+#include "fieldtensor/memory.h"
 #include "mesh/box.h"
 #include "mesh/links.h"
 
@@ -59,6 +60,7 @@ void ften_mesh_close(ften_open_mesh *mesh)
         return;
     ften_release_products(mesh);
     ften_release_links(&mesh->links);
+    ften_host_free(mesh->face_pairs.cells);
     ften_arena_release(&mesh->arena);
     free(mesh);
 }

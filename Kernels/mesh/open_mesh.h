@@ -10,26 +10,35 @@
 #include "support/arena.h"
 #include "support/error.h"
 
-enum {
-    FTEN_SHORT_CELL = 32 /* up to this many points, a cell is searched for one of them */
-};
+/* The lowest and highest point of a range of cells. */
+typedef struct ften_point_span {
+    int64_t lowest, highest;
+} ften_point_span;
 
 /* What checking a mesh finds out. */
 typedef struct ften_mesh_summary {
     bool has_type[FTEN_CELL_TYPE_COUNT];
     bool has_invalid[2];
-    bool has_long_cells;
+    bool has_long_cells; /* of more points than a byte can count */
     bool is_level;
     int lowest_dimension;
     int highest_dimension;
+    ften_point_span *spans; /* for each range of an unstructured mesh's cells */
 } ften_mesh_summary;
 
 /* The cells at each point, ascending. A cell that names a point twice is listed twice. */
 typedef struct ften_links {
     int64_t *starts; /* for each point, and then the end */
     int32_t *cells;
-    int32_t *places; /* of the point in the cell; null unless the mesh has long cells */
+    uint8_t *places;      /* of the point in the cell */
+    int32_t *long_places; /* instead, if the mesh has long cells */
 } ften_links;
+
+/* For each cell's first `width` faces, a cell that has the same face, or -1. */
+typedef struct ften_face_pairs {
+    int32_t *cells;
+    int width;
+} ften_face_pairs;
 
 struct ften_open_mesh {
     ften_mesh_data data;
@@ -46,8 +55,8 @@ struct ften_open_mesh {
     /* Aids to making products. They are made when first needed, and are not cached. */
     ften_arena arena;
     struct ften_element *elements[FTEN_CELL_TYPE_COUNT]; /* a list for each type */
-    struct ften_point_span *spans;
     ften_links links;
+    ften_face_pairs face_pairs;
 };
 
 static inline bool ften_is_invalid(const ften_open_mesh *mesh, ften_association association,

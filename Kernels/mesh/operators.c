@@ -63,8 +63,11 @@ static ften_status make_conversion(ften_open_mesh *mesh, const void *context, ft
     bool to_points = request->target == FTEN_POINT_DATA;
     if (to_points)
         FTEN_TRY(ften_prepare_links(mesh, error));
-    ften_sparse header = {
-        .real = request->real, .width = 1, .row_count = mesh->counts[request->target]};
+    ften_sparse header = {.real = request->real,
+                          .width = 1,
+                          .row_count = mesh->counts[request->target],
+                          .source_count =
+                              mesh->counts[to_points ? FTEN_CELL_DATA : FTEN_POINT_DATA]};
     return ften_sparse_build(mesh, &header, to_points ? list_cells_at_point : list_points_of_cell,
                              NULL, product, error);
 }

@@ -1,5 +1,6 @@
 #include "mesh/patches.h"
 
+#include "mesh/corners.h"
 #include "mesh/links.h"
 #include "mesh/polytope.h"
 
@@ -161,6 +162,9 @@ static bool match_cell(const ften_open_mesh *mesh, const ften_patch_index *index
     ften_row *beyond = &scratch[1];
     ften_face face;
     for (ften_start_faces(&face); ften_next_face(mesh, cell, &face);) {
+        int32_t paired = ften_paired_cell(mesh, cell->number, face.next - 1);
+        if (paired >= 0 && !ften_is_invalid(mesh, FTEN_CELL_DATA, paired))
+            continue;
         beyond->count = 0;
         if (!ften_find_cells_on_face(mesh, cell, face.corners, &search, beyond) ||
             has_valid_cell(mesh, beyond))
@@ -221,6 +225,7 @@ static ften_status make_match(ften_open_mesh *mesh, const void *index, ften_prod
 {
     int64_t cell_count = mesh->counts[FTEN_CELL_DATA], list_count = ften_range_count(cell_count);
     FTEN_TRY(ften_prepare_links(mesh, error));
+    FTEN_TRY(ften_pair_faces(mesh, error));
     matching match = {index, FTEN_NEW(&mesh->arena, pair_list, list_count)};
     if (!match.lists)
         return ften_fail_memory(error);

@@ -1,13 +1,9 @@
 /* The gradient of point data: the mean of what the cells around a point make of it. */
+#include "mesh/corners.h"
 #include "mesh/element.h"
 #include "mesh/fit.h"
 #include "mesh/gradient.h"
 #include "mesh/links.h"
-
-/* A corner has collapsed if it is this much lower than it is long, or has this part of the volume
- * of another at the point. Its gradient would be rounding errors. */
-static const double COLLAPSED_HEIGHT = 1e-11;
-static const double COLLAPSED_VOLUME = 1e-5;
 
 typedef struct gathering {
     const ften_open_mesh *mesh;
@@ -43,7 +39,7 @@ static inline bool find_duals(gathering *at, const ften_vec tangents[3], ften_ve
     double length = ften_vec_square(a) + ften_vec_square(b) + ften_vec_square(c);
     double steepness =
         ften_vec_square(duals[0]) + ften_vec_square(duals[1]) + ften_vec_square(duals[2]);
-    if (!(divisor * divisor > COLLAPSED_HEIGHT * COLLAPSED_HEIGHT * length * steepness) ||
+    if (!(divisor * divisor > FTEN_COLLAPSED_HEIGHT * FTEN_COLLAPSED_HEIGHT * length * steepness) ||
         volume < at->least_volume)
         return false;
     for (int axis = 0; axis < 3; axis++)
@@ -158,7 +154,7 @@ static void add_cells(gathering *at, ften_row *scratch)
         if (cell.traits->dimension != at->dimension ||
             ften_is_invalid(mesh, FTEN_CELL_DATA, cell.number))
             continue;
-        int64_t place = ften_link_place(links, at->point, link, &cell);
+        int64_t place = ften_link_place(links, link);
         if (cell.traits->basis == FTEN_NO_BASIS) {
             add_other_cell(at, &cell, place, scratch);
             continue;
@@ -219,17 +215,20 @@ static void make_row(const ften_open_mesh *mesh, const void *context, int64_t po
                      ften_row spares[2])
 {
     (void)context;
+    if (ften_is_invalid(mesh, FTEN_POINT_DATA, point) ||
+        ften_fill_plain_point_row(mesh, point, row))
+        return;
     gathering at = {.mesh = mesh,
                     .point = point,
                     .origin = ften_position(mesh, point),
                     .dimension = find_dimension(mesh, point),
                     .row = row,
                     .smallest = INFINITY};
-    if (at.dimension < 1 || ften_is_invalid(mesh, FTEN_POINT_DATA, point))
+    if (at.dimension < 1)
         return;
     add_cells(&at, spares);
-    if (at.smallest < COLLAPSED_VOLUME * at.largest) {
-        at.least_volume = COLLAPSED_VOLUME * at.largest;
+    if (at.smallest < FTEN_COLLAPSED_VOLUME * at.largest) {
+        at.least_volume = FTEN_COLLAPSED_VOLUME * at.largest;
         at.corner_count = row->count = 0;
         add_cells(&at, spares);
     }
@@ -249,7 +248,10 @@ ften_status ften_make_point_gradient(ften_open_mesh *mesh, const void *context,
     FTEN_TRY(ften_require_shapes(mesh, "derivatives of point data", error));
     FTEN_TRY(ften_prepare_elements(mesh, ften_tabulate_slopes, error));
     FTEN_TRY(ften_prepare_links(mesh, error));
-    ften_sparse header = {
-        .real = request->real, .width = 3, .row_count = mesh->counts[FTEN_POINT_DATA]};
+    ften_prepare_corners();
+    ften_sparse header = {.real = request->real,
+                          .width = 3,
+                          .row_count = mesh->counts[FTEN_POINT_DATA],
+                          .source_count = mesh->counts[FTEN_POINT_DATA]};
     return ften_sparse_build(mesh, &header, make_row, NULL, product, error);
 }

@@ -11,6 +11,7 @@ struct ften_sparse {
     ften_dtype real;
     int width;
     int64_t row_count;
+    int64_t source_count;
     int64_t extra_count;
     int64_t entry_count;
     int64_t *block_starts;            /* each block's first entry */
@@ -79,7 +80,7 @@ typedef void ften_row_maker(const ften_open_mesh *mesh, const void *context, int
                             ften_row *row, ften_row spares[2]);
 
 /* Makes the operator, as the first part of an empty product. `header` has its type, its width and
- * its counts of rows and extras. */
+ * its counts of rows, sources and extras. */
 ften_status ften_sparse_build(const ften_open_mesh *mesh, const ften_sparse *header,
                               ften_row_maker *make_row, const void *context, ften_product *product,
                               ften_error *error);
