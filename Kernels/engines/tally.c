@@ -64,6 +64,11 @@ double ften_tally_result(const ften_partial *total, ften_reduction_kind kind)
         return count > 0 ? state[FTEN_TALLY_MAX] + 0.0 : NAN;
     case FTEN_REDUCE_STD:
         return count > 0 ? sqrt(state[FTEN_TALLY_SQUARES] / count) : NAN;
+    case FTEN_REDUCE_VAR:
+        return count > 0 ? state[FTEN_TALLY_SQUARES] / count : NAN;
+    case FTEN_REDUCE_RMS:
+        return hypot(state[FTEN_TALLY_PIVOT] + state[FTEN_TALLY_MEAN],
+                     ften_tally_result(total, FTEN_REDUCE_STD));
     default:
         return sum;
     }

@@ -95,6 +95,26 @@ ften_value ften_graph_index(ften_graph *graph, int axis)
     return add_along(graph, FTEN_NODE_INDEX, FTEN_NO_VALUE, axis);
 }
 
+ften_value ften_graph_spacing(ften_graph *graph, int axis)
+{
+    return add_along(graph, FTEN_NODE_SPACING, FTEN_NO_VALUE, axis);
+}
+
+ften_value ften_graph_cell_size(ften_graph *graph)
+{
+    return ften_graph_cell_size_along(graph, 1 | 2 | 4);
+}
+
+ften_value ften_graph_cell_size_along(ften_graph *graph, int axes)
+{
+    return add_along(graph, FTEN_NODE_CELL_SIZE, FTEN_NO_VALUE, axes);
+}
+
+ften_value ften_graph_normal(ften_graph *graph, int axis)
+{
+    return add_along(graph, FTEN_NODE_NORMAL, FTEN_NO_VALUE, axis);
+}
+
 ften_value ften_graph_derivative(ften_graph *graph, ften_value x, int axis)
 {
     return add_along(graph, FTEN_NODE_DERIVATIVE, x, axis);
@@ -117,12 +137,23 @@ ften_value ften_graph_shift(ften_graph *graph, ften_value x, const int32_t offse
     return ften_graph_add(graph, node);
 }
 
+static ften_value add_at(ften_graph *graph, ften_node_kind kind, ften_value x,
+                         const ften_value place[3])
+{
+    ften_node node = ften_node_of(kind);
+    node.operands[0] = x;
+    memcpy(&node.operands[1], place, 3 * sizeof *place);
+    return ften_graph_add(graph, node);
+}
+
 ften_value ften_graph_read(ften_graph *graph, ften_value x, const ften_value index[3])
 {
-    ften_node node = ften_node_of(FTEN_NODE_READ);
-    node.operands[0] = x;
-    memcpy(&node.operands[1], index, 3 * sizeof *index);
-    return ften_graph_add(graph, node);
+    return add_at(graph, FTEN_NODE_READ, x, index);
+}
+
+ften_value ften_graph_sample(ften_graph *graph, ften_value x, const ften_value position[3])
+{
+    return add_at(graph, FTEN_NODE_SAMPLE, x, position);
 }
 
 ften_value ften_graph_reduce(ften_graph *graph, ften_reduction_kind kind, ften_value x,
@@ -138,4 +169,13 @@ ften_value ften_graph_reduce(ften_graph *graph, ften_reduction_kind kind, ften_v
     node.operands[0] = x;
     node.reduction.kind = kind;
     return ften_graph_add(graph, node);
+}
+
+ften_value ften_graph_volume_mean(ften_graph *graph, ften_value x, ften_value mask)
+{
+    /* The integral skips NaN, so the volume must too. */
+    ften_value is_number = ften_graph_binary(graph, FTEN_OP_EQUAL, x, x);
+    ften_value integral = ften_graph_reduce(graph, FTEN_REDUCE_INTEGRAL, x, mask);
+    ften_value volume = ften_graph_reduce(graph, FTEN_REDUCE_INTEGRAL, is_number, mask);
+    return ften_graph_binary(graph, FTEN_OP_DIVIDE, integral, volume);
 }

@@ -15,7 +15,7 @@ enum {
     HARMLESS = 0 /* the constant NaN */
 };
 
-_Static_assert(IDENTITY_BYTES == 56, "a node's identity is seven words with no padding");
+_Static_assert(IDENTITY_BYTES == 64, "a node's identity is eight words with no padding");
 
 static ften_value *find_bucket(const ften_graph *graph, const ften_node *node)
 {
@@ -68,7 +68,13 @@ static void derive_facts(const ften_graph *graph, ften_node *node)
         node->varies = false;
         node->stage++;
         break;
+    case FTEN_NODE_SUPPLIED:
+        node->varies = node->call.is_sampled;
+        node->stage += !node->varies;
+        break;
     case FTEN_NODE_CONSTANT:
+    case FTEN_NODE_LIST:
+    case FTEN_NODE_DIMENSION:
     case FTEN_NODE_OPERATION:
     case FTEN_NODE_TIME:
     case FTEN_NODE_UNIFORM_FIELD:
@@ -77,6 +83,24 @@ static void derive_facts(const ften_graph *graph, ften_node *node)
         break;
     default:
         node->varies = true;
+    }
+}
+
+static ften_space space_of(const ften_graph *graph, const ften_node *node)
+{
+    switch (node->kind) {
+    case FTEN_NODE_OPERATION:
+    case FTEN_NODE_LIST:
+        for (int i = 0; i < 3; i++)
+            if (node->operands[i] != FTEN_NO_VALUE && graph->nodes[node->operands[i]].varies)
+                return graph->nodes[node->operands[i]].space;
+        return FTEN_SPACE_POINTS;
+    case FTEN_NODE_CONSTANT:
+    case FTEN_NODE_TIME:
+    case FTEN_NODE_UNIFORM_FIELD:
+        return FTEN_SPACE_POINTS;
+    default:
+        return graph->space;
     }
 }
 
@@ -95,6 +119,7 @@ ften_value ften_graph_add(ften_graph *graph, ften_node node)
         graph->status = FTEN_NO_MEMORY;
     if (graph->status != FTEN_OK)
         return HARMLESS;
+    node.space = space_of(graph, &node);
     ften_value *bucket = find_bucket(graph, &node);
     if (*bucket == FTEN_NO_VALUE) {
         derive_facts(graph, &node);

@@ -9,6 +9,7 @@
  *   ft_truth(test)         1 or 0
  *   ft_round               takes halves away from zero
  *   ft_binade              x with its sign and fraction bits cleared: a power of two, 0 or infinity
+ *   ft_inverse_binade      1 / ft_binade(x), kept where both it and its inverse are normal numbers
  * and ft_abs, ft_sqrt, ft_floor, ft_ceil, ft_trunc as in C. */
 #define FTEN_EXACT_OPERATIONS(X)                                                                   \
     X(ADD, add, 2, 1, a + b)                                                                       \
@@ -25,6 +26,7 @@
     X(TRUNC, trunc, 1, 4, ft_trunc(a))                                                             \
     X(ROUND, round, 1, 5, ft_round(a))                                                             \
     X(BINADE, binade, 1, 1, ft_binade(a))                                                          \
+    X(INVERSE_BINADE, inverse_binade, 1, 2, ft_inverse_binade(a))                                  \
     X(LESS, less, 2, 1, ft_truth(a < b))                                                           \
     X(LESS_EQUAL, less_equal, 2, 1, ft_truth(a <= b))                                              \
     X(EQUAL, equal, 2, 1, ft_truth(a == b))                                                        \

@@ -1,19 +1,46 @@
-/* A program cut into stages and passes for one kind of grid.
+/* A program cut into stages and steps for one kind of mesh.
  *
- * A stage ends where reductions must be merged. Its last pass computes them and, in the last
- * stage, all sampled outputs. Passes before that store temporaries. A temporary that two stages
- * read is computed in both, so that nothing the size of a piece outlives a stage. */
+ * A stage ends where reductions must be merged. A step is a fused pass or an operator. Steps store
+ * temporaries, each numbered by its node, and the last of a stage compute its reductions and, in
+ * the last stage, the sampled outputs. */
 #ifndef FTEN_IR_PLAN_H
 #define FTEN_IR_PLAN_H
 
 #include "fieldtensor/run.h"
 #include "ir/specialise.h"
-#include "ir/survey.h"
+
+/* One operator on several arguments. */
+typedef struct ften_operator_call {
+    ften_operator_kind kind;
+    const double *options;
+    int option_count;
+    ften_space from; /* the arguments' space */
+    int count;
+    const ften_column_name *arguments;
+    const ften_column_name *patch_arguments; /* null, or the same on the patch faces */
+    const ften_store *results; /* each argument's in turn: all temporaries, or all outputs */
+    int result_count;
+} ften_operator_call;
+
+enum {
+    FTEN_NO_STEP = -1
+};
+
+typedef struct ften_step {
+    ften_space space;               /* of its results */
+    const ften_operator_call *call; /* null for a pass */
+    ften_pass pass;
+    /* An operator that only one pass reads, and that works by runs, is left until that pass, and
+     * feeds it. These link the pass to the first such operator, and each to the next. */
+    int next_feeder;
+    bool is_feeder;
+    ften_value *released; /* the temporaries that no later step reads */
+    int released_count;
+} ften_step;
 
 typedef struct ften_stage {
-    ften_pass *passes;
-    int pass_count;
-    int first_pass; /* counted over the whole plan */
+    int first_step;
+    int step_count;
 } ften_stage;
 
 typedef struct ften_plan {
@@ -21,17 +48,17 @@ typedef struct ften_plan {
     ften_stencils stencils;
     ften_value *results; /* one per result of the program */
     ften_stage *stages;
-    int pass_count;
+    ften_step *steps;
+    int step_count;
 } ften_plan;
 
 typedef struct ften_plan_request {
-    const ften_graph *graph;
+    ften_subject subject;
     const ften_survey *survey;
-    const ften_result *results;
-    int result_count;
     ften_dtype real;
-    const ften_border *borders;
-    ften_grid_traits traits;
+    ften_mesh_traits traits;
+    /* Temporaries may outlive their stage. Otherwise each stage computes all that it reads. */
+    bool keeps_values;
 } ften_plan_request;
 
 /* Release the plan whatever this returns. */

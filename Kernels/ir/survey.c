@@ -1,80 +1,133 @@
 #include "ir/survey.h"
 
+#include "ir/reach.h"
 #include "mesh/box.h"
 #include "support/error.h"
 #include "support/hash.h"
 
-#include <stdlib.h>
-
-/* Beyond any sum of offsets, and safe to add to. */
-static const int64_t unbounded = INT64_C(1) << 60;
-
-typedef int64_t reach[3];
-
-static int64_t own_reach(const ften_node *node, int axis)
+static void note_node(const ften_subject *subject, const ften_node *node, ften_survey *survey)
 {
-    switch (node->kind) {
-    case FTEN_NODE_DERIVATIVE:
-    case FTEN_NODE_SECOND_DERIVATIVE:
-        return 1; /* on a rotated grid a world axis crosses all three of the grid's */
-    case FTEN_NODE_SHIFT:
-        return abs(node->offsets[axis]);
-    case FTEN_NODE_READ:
-        return node->operands[1 + axis] == FTEN_NO_VALUE ? 0 : unbounded;
-    default:
-        return 0;
-    }
-}
-
-static void measure_halo(const ften_graph *graph, const ften_border borders[3], reach *reaches,
-                         ften_survey *survey)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t halo = 0;
-        for (ften_value value = 0; value < graph->count; value++) {
-            const ften_node *node = &graph->nodes[value];
-            if (!survey->live[value] || !node->varies)
-                continue;
-            int64_t farthest = 0;
-            for (int i = 0; i < 4; i++)
-                if (node->operands[i] != FTEN_NO_VALUE)
-                    farthest = ften_max(farthest, reaches[node->operands[i]][axis]);
-            reaches[value][axis] = ften_min(farthest + own_reach(node, axis), unbounded);
-            halo = ften_max(halo, reaches[value][axis]);
-        }
-        bool wraps = halo > 0 && borders[axis] == FTEN_BORDER_PERIODIC;
-        survey->halo[axis] = wraps || halo == unbounded ? FTEN_HALO_UNBOUNDED : halo;
-    }
-}
-
-static void note_node(const ften_node *node, const ften_border borders[3], ften_survey *survey)
-{
+    ften_reads *reads = &survey->reads[node->space];
+    reads->is_used |= node->varies;
     switch (node->kind) {
     case FTEN_NODE_FIELD:
+        reads->fields[node->field.index] = true;
+        break;
     case FTEN_NODE_UNIFORM_FIELD:
-        survey->reads_field[node->field.index] = true;
+        survey->reads[subject->space].fields[node->field.index] = true;
         break;
     case FTEN_NODE_TIME:
         survey->reads_time = true;
         break;
     case FTEN_NODE_COORDINATE:
-        survey->reads_positions = true;
+        survey->reads_positions = reads->positions = true;
+        break;
+    case FTEN_NODE_CELL_SIZE:
+        reads->sizes = true;
+        break;
+    case FTEN_NODE_NORMAL:
+        reads->normals = true;
+        break;
+    case FTEN_NODE_SPACING:
+        survey->reads_spacing = true;
+        break;
+    case FTEN_NODE_SAMPLE:
+        survey->interpolates = true;
         break;
     case FTEN_NODE_SECOND_DERIVATIVE:
         for (int axis = 0; axis < 3; axis++)
-            survey->looks_inward[axis] = borders[axis] == FTEN_BORDER_EDGE;
-        survey->has_derivatives = true;
+            survey->looks_inward[axis] = subject->borders[axis] == FTEN_BORDER_EDGE;
+        survey->has_derivatives = survey->has_second_derivatives = true;
         break;
     case FTEN_NODE_DERIVATIVE:
         survey->has_derivatives = true;
         break;
     case FTEN_NODE_REDUCTION:
-        survey->integrates |= node->reduction.kind == FTEN_REDUCE_INTEGRAL;
+        reads->is_used = true;
+        if (node->reduction.kind == FTEN_REDUCE_INTEGRAL)
+            survey->integrates = reads->integrals = true;
         survey->reduction_count++;
         survey->stage_count = (int)ften_max(survey->stage_count, node->stage);
         break;
+    case FTEN_NODE_SUPPLIED:
+        reads->is_used = true;
+        break;
     default:
         break;
+    }
+}
+
+static bool mixes_spaces(const ften_graph *graph, const ften_node *node)
+{
+    bool converts = ften_node_converts(node);
+    for (int i = 0; i < 4; i++) {
+        ften_value operand = node->operands[i];
+        if (operand != FTEN_NO_VALUE && graph->nodes[operand].varies &&
+            (graph->nodes[operand].space != node->space) != converts)
+            return true;
+    }
+    return false;
+}
+
+static ften_status note_nodes(const ften_subject *subject, ften_survey *survey, ften_error *error)
+{
+    const ften_graph *graph = subject->graph;
+    bool is_mixed = false;
+    for (ften_value value = 0; value < graph->count; value++) {
+        if (!survey->live[value])
+            continue;
+        note_node(subject, &graph->nodes[value], survey);
+        is_mixed |= mixes_spaces(graph, &graph->nodes[value]);
+    }
+    for (int i = 0; i < subject->result_count; i++) {
+        const ften_node *node = &graph->nodes[subject->results[i].value];
+        is_mixed |= node->varies && node->space != subject->space;
+    }
+    if (is_mixed)
+        return ften_fail(error, FTEN_BAD_PROGRAM,
+                         "the program mixes values on points with values on cells; convert with "
+                         "to_points or to_cells");
+    if (survey->stage_count > FTEN_MAX_STAGES)
+        return ften_fail(error, FTEN_TOO_LARGE,
+                         "field reductions depend on each other more than %d deep",
+                         FTEN_MAX_STAGES - 1);
+    return FTEN_OK;
+}
+
+/* Whether a patch face has all that it takes, given the same of the nodes before it. */
+static bool is_pointwise(const ften_subject *subject, const ften_node *node, const bool *earlier)
+{
+    if (!node->varies || node->kind == FTEN_NODE_COORDINATE)
+        return true;
+    if (node->kind != FTEN_NODE_OPERATION)
+        return node->kind == FTEN_NODE_FIELD && node->field.index < subject->first_supply;
+    for (int i = 0; i < 3; i++)
+        if (node->operands[i] != FTEN_NO_VALUE && !earlier[node->operands[i]])
+            return false;
+    return true;
+}
+
+static void note_patches(const ften_subject *subject, bool *pointwise, ften_survey *survey)
+{
+    const ften_graph *graph = subject->graph;
+    ften_reads *reads = &survey->reads[FTEN_SPACE_PATCHES];
+    for (ften_value value = 0; value < graph->count; value++)
+        pointwise[value] = is_pointwise(subject, &graph->nodes[value], pointwise);
+    for (ften_value value = graph->count - 1; value >= 0; value--) {
+        const ften_node *node = &graph->nodes[value];
+        bool differences =
+            survey->live[value] && node->space == FTEN_SPACE_CELLS &&
+            (node->kind == FTEN_NODE_DERIVATIVE || node->kind == FTEN_NODE_SECOND_DERIVATIVE);
+        if (!differences && !survey->on_patches[value])
+            continue;
+        for (int i = 0; i < 3; i++) {
+            ften_value operand = node->operands[i];
+            if (operand != FTEN_NO_VALUE && pointwise[operand] && graph->nodes[operand].varies)
+                reads->is_used = survey->on_patches[operand] = true;
+        }
+        reads->positions |= node->kind == FTEN_NODE_COORDINATE;
+        if (node->kind == FTEN_NODE_FIELD)
+            reads->fields[node->field.index] = true;
     }
 }
 
@@ -98,50 +151,50 @@ static uint64_t sign_reductions(const ften_graph *graph, const bool *live, uint6
             if (node->operands[i] != FTEN_NO_VALUE)
                 hash = ften_hash_word(hash, hashes[node->operands[i]]);
         hashes[value] = hash;
-        if (node->kind == FTEN_NODE_REDUCTION)
+        if (node->kind == FTEN_NODE_REDUCTION || node->kind == FTEN_NODE_SUPPLIED)
             signature = ften_hash_word(signature, hash);
     }
     return signature;
 }
 
-static ften_status survey_with(ften_arena *scratch, const ften_graph *graph,
-                               const ften_border borders[3], ften_survey *survey, ften_error *error)
+static ften_status survey_with(const ften_subject *subject, ften_arena *arena, ften_arena *scratch,
+                               ften_survey *survey, ften_error *error)
 {
-    reach *reaches = FTEN_NEW(scratch, reach, graph->count);
+    const ften_graph *graph = subject->graph;
+    bool *pointwise = FTEN_NEW(scratch, bool, graph->count);
     uint64_t *hashes = FTEN_NEW(scratch, uint64_t, graph->count);
-    if (!reaches || !hashes)
+    if (!pointwise || !hashes)
         return ften_fail_memory(error);
     ften_graph_mark_live(graph, survey->live);
-    for (ften_value value = 0; value < graph->count; value++)
-        if (survey->live[value])
-            note_node(&graph->nodes[value], borders, survey);
-    if (survey->stage_count > FTEN_MAX_STAGES)
-        return ften_fail(error, FTEN_TOO_LARGE,
-                         "field reductions depend on each other more than %d deep",
-                         FTEN_MAX_STAGES - 1);
-    measure_halo(graph, borders, reaches, survey);
-    if (survey->reduction_count)
-        survey->reduction_signature = sign_reductions(graph, survey->live, hashes);
-    return FTEN_OK;
+    FTEN_TRY(note_nodes(subject, survey, error));
+    if (survey->has_derivatives)
+        note_patches(subject, pointwise, survey);
+    survey->reduction_signature = sign_reductions(graph, survey->live, hashes);
+    return ften_measure_reach(subject, arena, scratch, survey) ? FTEN_OK : ften_fail_memory(error);
 }
 
-ften_status ften_survey_graph(const ften_graph *graph, const ften_result *results, int result_count,
-                              int field_count, const ften_border borders[3], ften_arena *arena,
-                              ften_survey *survey, ften_error *error)
+ften_status ften_survey_graph(const ften_subject *subject, ften_arena *arena, ften_survey *survey,
+                              ften_error *error)
 {
+    const ften_graph *graph = subject->graph;
     *survey = (ften_survey){.live = FTEN_NEW(arena, bool, graph->count),
-                            .reads_field = FTEN_NEW(arena, bool, field_count),
+                            .on_patches = FTEN_NEW(arena, bool, graph->count),
                             .stage_count = 1};
-    if (!survey->live || !survey->reads_field)
+    if (!survey->live || !survey->on_patches)
         return ften_fail_memory(error);
-    for (int i = 0; i < result_count; i++) {
-        survey->live[results[i].value] = true;
-        if (!results[i].is_uniform)
+    for (int space = 0; space < FTEN_SPACE_COUNT; space++)
+        if (!(survey->reads[space].fields = FTEN_NEW(arena, bool, subject->field_count)))
+            return ften_fail_memory(error);
+    survey->reads[subject->space].is_used = true;
+    for (int i = 0; i < subject->result_count; i++) {
+        const ften_result *result = &subject->results[i];
+        survey->live[result->value] = true;
+        if (!result->is_uniform)
             survey->stage_count =
-                (int)ften_max(survey->stage_count, graph->nodes[results[i].value].stage + 1);
+                (int)ften_max(survey->stage_count, graph->nodes[result->value].stage + 1);
     }
     ften_arena scratch = {0};
-    ften_status status = survey_with(&scratch, graph, borders, survey, error);
+    ften_status status = survey_with(subject, arena, &scratch, survey, error);
     ften_arena_release(&scratch);
     return status;
 }

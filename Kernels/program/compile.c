@@ -57,7 +57,7 @@ static ften_status list_results(ften_program *program, ften_error *error)
         return ften_fail(error, FTEN_TOO_LARGE, "the outputs have more than %d components in all",
                          FTEN_MAX_NODES);
     program->outputs = FTEN_NEW(&program->arena, ften_output, lowered->output_count);
-    program->results = FTEN_NEW(&program->arena, ften_result, count);
+    program->results = FTEN_NEW(&program->arena, ften_result, count + lowered->check_count);
     if (!program->outputs || !program->results)
         return ften_fail_memory(error);
     for (int i = 0; i < lowered->output_count; i++) {
@@ -74,12 +74,41 @@ static ften_status list_results(ften_program *program, ften_error *error)
     return FTEN_OK;
 }
 
-static ften_status survey(ften_program *program, ften_error *error)
+ften_subject ften_program_subject(const ften_program *program)
 {
+    return (ften_subject){.graph = &program->graph,
+                          .results = program->results,
+                          .fields = program->fields,
+                          .borders = program->borders,
+                          .result_count = program->result_count,
+                          .field_count = program->field_count,
+                          .first_supply = program->first_supply,
+                          .order = program->order,
+                          .space = program->space};
+}
+
+ften_status ften_program_survey(ften_program *program, ften_arena *arena, ften_error *error)
+{
+    ften_subject subject = ften_program_subject(program);
     FTEN_TRY(ften_graph_check(&program->graph, error));
-    return ften_survey_graph(&program->graph, program->results, program->result_count,
-                             program->field_count, program->borders, &program->arena,
-                             &program->survey, error);
+    FTEN_TRY(ften_survey_graph(&subject, arena, &program->survey, error));
+    if (!program->supply_count)
+        memcpy(program->all_reads, program->survey.reads, sizeof program->all_reads);
+    return FTEN_OK;
+}
+
+/* The conditions of the checks that concern an output become results too. */
+static ften_status add_checks(ften_program *program, ften_error *error)
+{
+    int count = program->result_count;
+    for (int i = 0; i < program->lowered.check_count; i++) {
+        const ften_check *check = &program->lowered.checks[i];
+        if (program->survey.live[check->subject])
+            program->results[program->result_count++] =
+                (ften_result){check->condition, FTEN_CHECK_OUTPUT, i, true};
+    }
+    return program->result_count > count ? ften_program_survey(program, &program->arena, error)
+                                         : FTEN_OK;
 }
 
 static ften_status replace_invalid_results(ften_program *program, double replacement,
@@ -88,6 +117,8 @@ static ften_status replace_invalid_results(ften_program *program, double replace
     ften_graph *graph = &program->graph;
     for (int i = 0; i < program->result_count; i++) {
         ften_result *result = &program->results[i];
+        if (result->output == FTEN_CHECK_OUTPUT)
+            continue;
         double largest = result->is_uniform || program->real == FTEN_FLOAT64 ? DBL_MAX : FLT_MAX;
         /* A uniform value is tested in float64, where it may be finite and yet too large. */
         ften_value size = ften_graph_unary(graph, FTEN_OP_ABS, result->value);
@@ -96,7 +127,7 @@ static ften_status replace_invalid_results(ften_program *program, double replace
         result->value = ften_graph_select(graph, is_finite, result->value,
                                           ften_graph_constant(graph, replacement));
     }
-    return survey(program, error);
+    return ften_program_survey(program, &program->arena, error);
 }
 
 static ften_status keep_read_fields(ften_program *program, const ften_field_type *fields,
@@ -107,7 +138,7 @@ static ften_status keep_read_fields(ften_program *program, const ften_field_type
         return ften_fail_memory(error);
     for (int i = 0; i < program->field_count; i++) {
         const ften_field_type *field = &fields[i];
-        if (!program->survey.reads_field[i])
+        if (!ften_program_reads_field(program, i))
             continue;
         if (field->dtype < FTEN_BOOL || field->dtype > FTEN_FLOAT64)
             return ften_fail(error, FTEN_BAD_TYPE,
@@ -117,7 +148,8 @@ static ften_status keep_read_fields(ften_program *program, const ften_field_type
             .name = ften_arena_copy_text(&program->arena, field->name, strlen(field->name)),
             .dtype = field->dtype,
             .components = field->components,
-            .role = field->role};
+            .role = field->role,
+            .tuples = field->tuples};
         if (!program->fields[i].name)
             return ften_fail_memory(error);
     }
@@ -129,7 +161,7 @@ static ften_dtype automatic_precision(const ften_program *program)
     bool reads_float32 = false;
     for (int i = 0; i < program->field_count; i++) {
         const ften_field_type *field = &program->fields[i];
-        if (!program->survey.reads_field[i] || field->role != FTEN_FIELD_SAMPLED)
+        if (!ften_program_reads_field(program, i) || field->role == FTEN_FIELD_UNIFORM)
             continue;
         if (field->dtype == FTEN_FLOAT32)
             reads_float32 = true;
@@ -144,17 +176,23 @@ static ften_status compile(ften_program *program, const char *text, const ften_f
 {
     if (ften_graph_init(&program->graph, ften_cpu_evaluate) != FTEN_OK)
         return ften_fail_memory(error);
+    program->graph.space = program->space;
     FTEN_TRY(ften_lower(text, fields, program->field_count,
                         options->result_name ? options->result_name : "Result", &program->graph,
                         &program->arena, &program->lowered, error));
     FTEN_TRY(list_results(program, error));
-    FTEN_TRY(survey(program, error));
+    FTEN_TRY(ften_program_survey(program, &program->arena, error));
+    FTEN_TRY(add_checks(program, error));
     FTEN_TRY(keep_read_fields(program, fields, error));
     program->real = options->precision ? options->precision : automatic_precision(program);
-    for (int i = 0; i < program->lowered.output_count; i++)
-        program->outputs[i].dtype = program->outputs[i].is_uniform ? FTEN_FLOAT64 : program->real;
-    return options->replace_invalid ? replace_invalid_results(program, options->replacement, error)
-                                    : FTEN_OK;
+    for (int i = 0; i < program->lowered.output_count; i++) {
+        ften_dtype chosen = program->lowered.outputs[i].dtype;
+        ften_output *output = &program->outputs[i];
+        output->dtype = output->is_uniform ? FTEN_FLOAT64 : chosen ? chosen : program->real;
+    }
+    if (options->replace_invalid)
+        FTEN_TRY(replace_invalid_results(program, options->replacement, error));
+    return ften_separate_supplies(program, error);
 }
 
 ften_status ften_program_compile(const char *text, const ften_field_type *fields, int field_count,
@@ -168,7 +206,8 @@ ften_status ften_program_compile(const char *text, const ften_field_type *fields
     ften_program *compiled = calloc(1, sizeof *compiled);
     if (!compiled)
         return ften_fail_memory(error);
-    compiled->field_count = field_count;
+    compiled->field_count = compiled->first_supply = field_count;
+    compiled->space = options->is_on_cells ? FTEN_SPACE_CELLS : FTEN_SPACE_POINTS;
     compiled->order = options->derivative_order ? options->derivative_order : 2;
     memcpy(compiled->borders, options->borders, sizeof compiled->borders);
     fenv_t callers = ften_enter_standard_arithmetic();
@@ -181,12 +220,20 @@ ften_status ften_program_compile(const char *text, const ften_field_type *fields
     return status;
 }
 
+static void release(ften_program *program)
+{
+    ften_program_free_variants(program);
+    ften_graph_release(&program->graph);
+}
+
 void ften_program_free(ften_program *program)
 {
     if (!program)
         return;
-    ften_program_free_variants(program);
-    ften_graph_release(&program->graph);
+    for (int i = 0; i < program->supply_count; i++)
+        if (program->supplies[i].program)
+            release((ften_program *)program->supplies[i].program);
+    release(program);
     ften_arena_release(&program->arena);
     free(program);
 }

@@ -8,17 +8,13 @@
 typedef struct ften_checked_piece {
     const ften_piece *piece;
     ften_geometry geometry;
-    ften_extent region; /* where the stage's last pass runs */
+    ften_extent region; /* where outputs are computed */
     ften_extent owned;
     ften_extent needed; /* where temporaries are computed */
-    ften_device home;   /* the GPU that holds some of the data, or the CPU if none does */
 } ften_checked_piece;
 
-ften_status ften_check_piece(const ften_program *program, int stage, const ften_piece *piece,
-                             ften_checked_piece *checked, ften_error *error);
-
-ften_status ften_check_uniform_fields(const ften_program *program, const ften_piece *piece,
-                                      ften_error *error);
+ften_column ften_field_column(const ften_field *field, int components, int component,
+                              ften_extent extent);
 
 /* A component of a field or of the positions. */
 ften_column ften_input_column(const ften_program *program, const ften_piece *piece,

@@ -1,10 +1,10 @@
 /* What a compiled program says of itself. */
 #include "program/program.h"
 
+#include "ir/reach.h"
 #include "mesh/box.h"
+#include "program/operator.h"
 #include "support/error.h"
-
-#include <string.h>
 
 int ften_program_output_count(const ften_program *program)
 {
@@ -34,7 +34,8 @@ ften_dtype ften_program_precision(const ften_program *program)
 
 bool ften_program_reads_field(const ften_program *program, int field)
 {
-    return field >= 0 && field < program->field_count && program->survey.reads_field[field];
+    return ften_program_reads_field_in(program, field, FTEN_SPACE_POINTS) ||
+           ften_program_reads_field_in(program, field, FTEN_SPACE_CELLS);
 }
 
 bool ften_program_reads_positions(const ften_program *program)
@@ -47,9 +48,87 @@ bool ften_program_reads_time(const ften_program *program)
     return program->survey.reads_time;
 }
 
+/* Operators of one depth lie side by side, so the farthest of them counts. */
+static int64_t operator_reach(const ften_survey *survey, const ften_grid *grid, int axis)
+{
+    int64_t sum = 0;
+    int64_t farthest = 0;
+    for (int i = 0; i < survey->operator_count; i++) {
+        const ften_operator_use *use = &survey->operators[i];
+        const ften_operator *operation = ften_operator_of(use->kind);
+        int64_t reach =
+            operation->reach ? operation->reach(use->options, use->option_count, grid, axis) : 0;
+        if (reach == FTEN_HALO_UNBOUNDED)
+            return reach;
+        farthest = ften_max(farthest, reach);
+        if (i + 1 == survey->operator_count || use[1].depth != use->depth) {
+            sum += farthest;
+            farthest = 0;
+        }
+    }
+    return sum;
+}
+
+int64_t ften_program_reach(const ften_program *program, const ften_grid *grid, int axis)
+{
+    int64_t halo = program->survey.halo[axis];
+    int64_t more = operator_reach(&program->survey, grid, axis);
+    bool wraps = more > 0 && ften_border_wraps(program->borders[axis]);
+    return halo == FTEN_HALO_UNBOUNDED || more == FTEN_HALO_UNBOUNDED || wraps ? FTEN_HALO_UNBOUNDED
+                                                                               : halo + more;
+}
+
 void ften_program_halo(const ften_program *program, int64_t halo[3])
 {
-    memcpy(halo, program->survey.halo, sizeof program->survey.halo);
+    for (int axis = 0; axis < 3; axis++)
+        halo[axis] = ften_program_reach(program, NULL, axis);
+}
+
+int ften_program_ghost_layers(const ften_program *program)
+{
+    return (int)(program->survey.layers + ften_max(operator_reach(&program->survey, NULL, 0), 0));
+}
+
+ften_space ften_program_space(const ften_program *program)
+{
+    return program->space;
+}
+
+bool ften_program_uses_space(const ften_program *program, ften_space space)
+{
+    return program->all_reads[space].is_used;
+}
+
+bool ften_program_reads_field_in(const ften_program *program, int field, ften_space space)
+{
+    return field >= 0 && field < program->first_supply && program->all_reads[space].fields[field];
+}
+
+bool ften_program_reads_positions_in(const ften_program *program, ften_space space)
+{
+    return program->all_reads[space].positions;
+}
+
+bool ften_program_reads_sizes_in(const ften_program *program, ften_space space)
+{
+    return program->all_reads[space].sizes || program->all_reads[space].integrals;
+}
+
+bool ften_program_reads_normals(const ften_program *program)
+{
+    const ften_reads *reads = program->all_reads;
+    return reads[FTEN_SPACE_POINTS].normals || reads[FTEN_SPACE_CELLS].normals;
+}
+
+bool ften_program_reads_mesh(const ften_program *program, ften_mesh_kind kind)
+{
+    const ften_survey *survey = &program->survey;
+    if (kind != FTEN_MESH_UNSTRUCTURED)
+        return ften_program_reads_normals(program);
+    return survey->has_derivatives || survey->operator_count ||
+           program->lowered.unless_in_xy_plane || ften_program_reads_normals(program) ||
+           ften_program_reads_sizes_in(program, FTEN_SPACE_POINTS) ||
+           ften_program_reads_sizes_in(program, FTEN_SPACE_CELLS);
 }
 
 int ften_program_stage_count(const ften_program *program)
@@ -75,7 +154,7 @@ ften_extent ften_program_needed_extent(const ften_program *program, const ften_g
     for (int axis = 0; axis < 3; axis++) {
         int64_t first = ften_first(&grid->whole, axis);
         int64_t last = ften_last(&grid->whole, axis);
-        int64_t halo = program->survey.halo[axis];
+        int64_t halo = ften_program_reach(program, grid, axis);
         int64_t low = ften_first(&wanted, axis);
         int64_t high = ften_last(&wanted, axis);
         if (halo == FTEN_HALO_UNBOUNDED)
@@ -89,7 +168,7 @@ ften_extent ften_program_needed_extent(const ften_program *program, const ften_g
     return wanted;
 }
 
-static ften_status raise_kept(const ften_error *kept, ften_error *error)
+ften_status ften_raise_kept(const ften_error *kept, ften_error *error)
 {
     if (error)
         *error = *kept;
@@ -100,14 +179,16 @@ ften_status ften_program_check_geometry(const ften_program *program, const ften_
                                         ften_error *error)
 {
     const ften_lowered *lowered = &program->lowered;
+    const ften_error *unless_grid =
+        lowered->unless_image ? lowered->unless_image : lowered->unless_mesh;
     if (geometry->traits.has_no_grid)
-        return lowered->unless_image ? raise_kept(lowered->unless_image, error) : FTEN_OK;
+        return unless_grid ? ften_raise_kept(unless_grid, error) : FTEN_OK;
     if (ften_extent_is_empty(&geometry->grid.whole))
         return FTEN_OK;
     if (program->survey.has_derivatives)
         FTEN_TRY(ften_geometry_check_derivatives(geometry, error));
     if (lowered->unless_in_xy_plane && !geometry->is_in_xy_plane)
-        return raise_kept(lowered->unless_in_xy_plane, error);
+        return ften_raise_kept(lowered->unless_in_xy_plane, error);
     return FTEN_OK;
 }
 

@@ -1,224 +1,292 @@
-#include "program/stage.h"
+/* Running the steps of one stage on one piece, on one device. */
+#include "program/site_run.h"
 
 #include "engines/tally.h"
 #include "fieldtensor/memory.h"
+#include "program/feed.h"
+#include "program/uniforms.h"
 #include "support/error.h"
 
-typedef struct temporary {
-    void *data;
-    ften_device device;
-    int last_reader; /* a pass */
-} temporary;
-
 typedef struct runner {
-    const ften_stage_run *run;
-    ften_cuda_session *session;
+    const ften_stage_run *stage;
+    ften_site_run *run;
+    const ften_plan *plan;
     ften_arena arena;
-    temporary *temporaries; /* by node of the plan */
-    temporary *spare;       /* buffers that nothing will read again */
-    int spare_count;
-    int pass;
+    ften_run_options options; /* what the steps see */
+    double *uniforms;         /* by node of the plan */
+    ften_partial *partials;   /* by reduction */
+    void **reals;             /* by output: null, or its values before they become integers */
+    int steps_done;
+    int sweeps;
 } runner;
 
 static bool forward_progress(void *context, double fraction)
 {
     const runner *self = context;
-    const ften_stage_run *run = self->run;
-    double of_stage = (self->pass + fraction) / run->stage->pass_count;
-    return run->options->progress(run->options->context,
-                                  run->progress_start + run->progress_span * of_stage);
+    const ften_stage_run *stage = self->stage;
+    double of_stage = (self->steps_done + fraction) / self->plan->stages[stage->stage].step_count;
+    return stage->options->progress(stage->options->context,
+                                    stage->progress_start + stage->progress_span * of_stage);
 }
 
 static void forward_source(void *context, const char *source)
 {
-    const ften_run_options *options = ((const runner *)context)->run->options;
+    const ften_run_options *options = ((const runner *)context)->stage->options;
     options->show_source(options->context, source);
 }
 
-static ften_column temporary_column(const runner *self, int number)
+static ften_column column_named(const ften_site_run *run, ften_space space, ften_column_name name)
 {
-    const temporary *held = &self->temporaries[number];
-    return ften_linear_column(held->data, self->run->program->real, held->device,
-                              self->run->checked->needed, 1);
-}
-
-static ften_status allocate_temporary(runner *self, temporary *made, ften_error *error)
-{
-    if (self->spare_count) {
-        const temporary *reused = &self->spare[--self->spare_count];
-        made->data = reused->data;
-        made->device = reused->device;
-        return FTEN_OK;
+    const ften_checked_piece *checked = &run->checked[space];
+    if (name.source == FTEN_SOURCE_TEMPORARY) {
+        const ften_buffer *held = run->temporaries.held;
+        ften_buffer buffer = held ? held[name.component] : (ften_buffer){0};
+        return ften_linear_column(buffer.data, run->program->real, buffer.device, checked->needed,
+                                  1);
     }
-    int64_t count = ften_sample_count(&self->run->checked->needed);
-    size_t size = ften_dtype_size(self->run->program->real);
-    if (self->session)
-        made->data = ften_cuda_temporary(self->session, count * (int64_t)size, &made->device);
-    if (made->data)
-        return FTEN_OK;
-    made->device = (ften_device){.kind = FTEN_CPU};
-    return ften_host_allocate(count, size, &made->data, error);
+    const ften_field *field = ften_mesh_field(&run->mesh_columns[space], name.source);
+    if (field)
+        return ften_field_column(field, name.source == FTEN_SOURCE_MESH_NORMALS ? 3 : 1,
+                                 name.component, checked->piece->extent);
+    return ften_input_column(run->program, checked->piece, name);
 }
 
-static void free_temporary(temporary *held)
+/* Null when memory runs out. */
+static ften_column *columns_named(runner *self, ften_space space, const ften_column_name *names,
+                                  int count)
 {
-    if (held->device.kind == FTEN_CPU)
-        ften_host_free(held->data);
-    held->data = NULL;
+    ften_column *columns = FTEN_NEW(&self->arena, ften_column, count);
+    for (int i = 0; columns && i < count; i++)
+        columns[i] = column_named(self->run, space, names[i]);
+    return columns;
 }
 
-/* The next pass may reuse what this one read last; what it does not is freed before it runs. */
-static void retire_temporaries(runner *self, const ften_pass *pass)
+static ften_status bind_output(runner *self, const ften_store *store, ften_column *target,
+                               ften_error *error)
 {
-    for (int i = 0; i < pass->column_count && pass->columns[i].source == FTEN_SOURCE_TEMPORARY;
-         i++) {
-        temporary *held = &self->temporaries[pass->columns[i].component];
-        if (held->last_reader == self->pass) {
-            self->spare[self->spare_count++] = *held;
-            held->data = NULL;
-        }
-    }
-}
-
-/* A session's memory cannot be freed early, so it stays for later passes. */
-static void free_spare(runner *self)
-{
-    int kept = 0;
-    for (int i = 0; i < self->spare_count; i++) {
-        if (self->spare[i].device.kind == FTEN_CPU)
-            free_temporary(&self->spare[i]);
-        else
-            self->spare[kept++] = self->spare[i];
-    }
-    self->spare_count = kept;
-}
-
-static ften_status bind_targets(runner *self, const ften_pass *pass, ften_column *targets,
-                                ften_error *error)
-{
-    const ften_checked_piece *checked = self->run->checked;
-    for (int i = 0; i < pass->store_count; i++) {
-        const ften_store *store = &pass->stores[i];
-        if (store->kind == FTEN_STORE_TEMPORARY) {
-            FTEN_TRY(allocate_temporary(self, &self->temporaries[store->index], error));
-            targets[i] = temporary_column(self, store->index);
-        } else if (store->kind == FTEN_STORE_OUTPUT) {
-            char *buffer = checked->piece->outputs[store->index];
-            targets[i] =
-                ften_linear_column(buffer + (size_t)store->component * ften_dtype_size(pass->real),
-                                   pass->real, checked->piece->output_device, checked->region,
-                                   self->run->program->outputs[store->index].components);
-        }
-    }
-    free_spare(self);
+    const ften_program *program = self->run->program;
+    const ften_checked_piece *checked = &self->run->checked[program->space];
+    const ften_output *output = &program->outputs[store->index];
+    size_t size = ften_dtype_size(program->real);
+    void **reals = &self->reals[store->index];
+    if (output->dtype != program->real && !*reals)
+        FTEN_TRY(ften_host_allocate(ften_sample_count(&checked->region),
+                                    size * (size_t)output->components, reals, error));
+    char *buffer = *reals ? *reals : checked->piece->outputs[store->index];
+    *target = ften_linear_column(buffer + (size_t)store->component * size, program->real,
+                                 *reals ? (ften_device){0} : checked->piece->output_device,
+                                 checked->region, output->components);
     return FTEN_OK;
 }
 
-static ften_status bind(runner *self, ften_job *job, ften_error *error)
+/* The step may reuse what the one before it read last; what it does not is freed before it runs. */
+static ften_status bind_targets(runner *self, ften_space space, const ften_store *stores, int count,
+                                const ften_column **bound, ften_error *error)
 {
-    const ften_stage_run *run = self->run;
-    const ften_pass *pass = job->pass;
-    ften_column *columns = FTEN_NEW(&self->arena, ften_column, pass->column_count);
-    ften_column *targets = FTEN_NEW(&self->arena, ften_column, pass->store_count);
-    double *uniforms = FTEN_NEW(&self->arena, double, pass->uniform_count);
-    job->partials = FTEN_NEW(&self->arena, ften_partial, pass->store_count);
-    if (!columns || !targets || !uniforms || !job->partials)
+    ften_site_run *run = self->run;
+    int64_t bytes = ften_sample_count(&run->checked[space].needed) *
+                    (int64_t)ften_dtype_size(run->program->real);
+    ften_column *targets = FTEN_NEW(&self->arena, ften_column, count);
+    if (!(*bound = targets))
         return ften_fail_memory(error);
-    for (int i = 0; i < pass->column_count; i++) {
-        ften_column_name name = pass->columns[i];
-        columns[i] = name.source == FTEN_SOURCE_TEMPORARY
-                         ? temporary_column(self, name.component)
-                         : ften_input_column(run->program, run->checked->piece, name);
+    for (int i = 0; i < count; i++) {
+        if (stores[i].kind == FTEN_STORE_OUTPUT)
+            FTEN_TRY(bind_output(self, &stores[i], &targets[i], error));
+        if (stores[i].kind != FTEN_STORE_TEMPORARY)
+            continue;
+        FTEN_TRY(ften_hold_temporary(&run->temporaries, stores[i].index,
+                                     self->plan->stencils.graph.count, bytes, run->session, error));
+        targets[i] =
+            column_named(run, space, (ften_column_name){FTEN_SOURCE_TEMPORARY, stores[i].index});
     }
-    for (int i = 0; i < pass->uniform_count; i++)
-        uniforms[i] = run->uniform_values[pass->uniforms[i]];
-    job->columns = columns;
-    job->targets = targets;
-    job->uniforms = uniforms;
-    return bind_targets(self, pass, targets, error);
+    ften_free_spare(&run->temporaries, run->session);
+    return FTEN_OK;
 }
 
-static void collect_partials(const ften_stage_run *run, const ften_job *job)
+/* Of a step's stores, the first covers the most. */
+static ften_extent region_of(const runner *self, const ften_step *step)
 {
+    const ften_checked_piece *checked = &self->run->checked[step->space];
+    ften_store_kind kind = (step->call ? step->call->results : step->pass.stores)->kind;
+    return kind == FTEN_STORE_TEMPORARY ? checked->needed
+           : kind == FTEN_STORE_OUTPUT  ? checked->region
+                                        : checked->owned;
+}
+
+/* All but the results. */
+static ften_status bind_call(runner *self, const ften_step *step, ften_operator_job *job,
+                             ften_error *error)
+{
+    const ften_site_run *run = self->run;
+    const ften_operator_call *call = step->call;
+    *job = (ften_operator_job){.call = call,
+                               .site = run->site,
+                               .space = step->space,
+                               .grid = &run->checked[step->space].geometry.grid,
+                               .borders = run->program->borders,
+                               .real = run->program->real,
+                               .region = region_of(self, step),
+                               .arguments =
+                                   columns_named(self, call->from, call->arguments, call->count),
+                               .options = &self->options,
+                               .report = self->stage->report};
+    if (call->patch_arguments)
+        job->patch_arguments =
+            columns_named(self, FTEN_SPACE_PATCHES, call->patch_arguments, call->count);
+    if (!job->arguments || !job->patch_arguments != !call->patch_arguments)
+        return ften_fail_memory(error);
+    const ften_operator *operation = ften_operator_of(call->kind);
+    return operation->prepare ? operation->prepare(job, error) : FTEN_OK;
+}
+
+static ften_status run_call(runner *self, const ften_step *step, ften_error *error)
+{
+    ften_operator_job job;
+    FTEN_TRY(bind_call(self, step, &job, error));
+    FTEN_TRY(bind_targets(self, step->space, step->call->results, step->call->result_count,
+                          &job.results, error));
+    self->sweeps++;
+    return ften_run_operator(&job, self->run->session, error);
+}
+
+static ften_status bind_pass(runner *self, const ften_step *step, ften_job *job, ften_error *error)
+{
+    const ften_pass *pass = &step->pass;
+    const ften_checked_piece *checked = &self->run->checked[step->space];
+    const ften_border *borders = self->run->program->borders;
+    double *uniforms = FTEN_NEW(&self->arena, double, pass->uniform_count);
+    *job =
+        (ften_job){.grid = checked->geometry.grid, .borders = {borders[0], borders[1], borders[2]}};
+    job->pass = pass;
+    job->region = job->owned = region_of(self, step);
+    job->columns = columns_named(self, step->space, pass->columns, pass->column_count);
+    job->uniforms = uniforms;
+    job->partials = FTEN_NEW(&self->arena, ften_partial, pass->store_count);
+    job->options = &self->options;
+    job->report = self->stage->report;
+    if (!uniforms || !job->columns || !job->partials)
+        return ften_fail_memory(error);
+    for (int i = 0; i < pass->uniform_count; i++)
+        uniforms[i] = self->uniforms[pass->uniforms[i]];
+    if (ften_pass_reduces(pass)) {
+        job->owned = checked->owned;
+        job->skip_bits = checked->piece->skip_bits;
+        job->skip = ften_linear_column(job->skip_bits ? (void *)checked->piece->skip : NULL,
+                                       FTEN_UINT8, (ften_device){0}, checked->piece->extent, 1);
+    }
+    return bind_targets(self, step->space, pass->stores, pass->store_count, &job->targets, error);
+}
+
+static void collect_partials(runner *self, ften_space space, const ften_job *job)
+{
+    const ften_site *site = self->run->site;
     for (int i = 0; i < job->pass->store_count; i++) {
         const ften_store *store = &job->pass->stores[i];
         if (store->kind != FTEN_STORE_REDUCTION)
             continue;
-        if (store->reduction == FTEN_REDUCE_INTEGRAL) {
-            job->partials[i].state[FTEN_TALLY_SUM] *= run->checked->geometry.cell_size;
-            job->partials[i].state[FTEN_TALLY_SUM_ERROR] *= run->checked->geometry.cell_size;
+        if (store->reduction == FTEN_REDUCE_INTEGRAL && site->kind != FTEN_MESH_UNSTRUCTURED) {
+            if (site->dimension > ften_site_own_dimension(site, space))
+                continue;
+            double cell_size = self->run->checked[space].geometry.cell_size;
+            job->partials[i].state[FTEN_TALLY_SUM] *= cell_size;
+            job->partials[i].state[FTEN_TALLY_SUM_ERROR] *= cell_size;
         }
-        ften_partials_merge(&run->partials[store->index], &job->partials[i], 1);
+        self->partials[store->index] = job->partials[i];
     }
 }
 
-static ften_status run_pass(runner *self, const ften_run_options *options, ften_error *error)
+static ften_status run_on_cpu(runner *self, const ften_step *step, const ften_job *job,
+                              ften_error *error)
 {
-    const ften_stage_run *run = self->run;
-    const ften_checked_piece *checked = run->checked;
-    const ften_pass *pass = &run->stage->passes[self->pass];
-    const ften_border *borders = run->program->borders;
-    bool is_last = self->pass == run->stage->pass_count - 1;
-    ften_job job = {.pass = pass,
-                    .region = is_last ? checked->region : checked->needed,
-                    .grid = checked->geometry.grid,
-                    .borders = {borders[0], borders[1], borders[2]},
-                    .options = options,
-                    .report = run->report};
-    job.owned = job.region;
-    if (ften_pass_reduces(pass)) {
-        job.owned = checked->owned;
-        job.skip_bits = checked->piece->skip_bits;
-        job.skip =
-            ften_linear_column(job.skip_bits ? (void *)checked->piece->skip : NULL, FTEN_UINT8,
-                               (ften_device){.kind = FTEN_CPU}, checked->piece->extent, 1);
-    }
-    if (options->progress && !forward_progress(self, 0))
-        return ften_fail(error, FTEN_ABORTED, "the run was aborted");
-    FTEN_TRY(bind(self, &job, error));
-    ften_kernel_slot *slot = &run->variant->slots[run->stage->first_pass + self->pass];
-    FTEN_TRY(self->session ? ften_cuda_run(self->session, &job, error)
-                           : ften_cpu_run(&job, slot, error));
-    collect_partials(run, &job);
-    retire_temporaries(self, pass);
-    return FTEN_OK;
-}
-
-static ften_status note_last_readers(runner *self, ften_error *error)
-{
-    const ften_stage *stage = self->run->stage;
-    if (stage->pass_count == 1)
-        return FTEN_OK;
-    int32_t node_count = self->run->variant->plan.stencils.graph.count;
-    self->temporaries = FTEN_NEW(&self->arena, temporary, node_count);
-    self->spare = FTEN_NEW(&self->arena, temporary, node_count);
-    if (!self->temporaries || !self->spare)
+    const ften_step *steps = self->plan->steps;
+    ften_kernel_slot *slot = &self->run->variant->slots[step - steps];
+    int count = 0;
+    for (int i = step->next_feeder; i != FTEN_NO_STEP; i = steps[i].next_feeder)
+        count++;
+    if (!count)
+        return ften_cpu_run(job, slot, error);
+    ften_operator_job *feeders = FTEN_NEW(&self->arena, ften_operator_job, count);
+    if (!feeders)
         return ften_fail_memory(error);
-    for (int i = 0; i < stage->pass_count; i++)
-        for (int j = 0; j < stage->passes[i].column_count; j++)
-            if (stage->passes[i].columns[j].source == FTEN_SOURCE_TEMPORARY)
-                self->temporaries[stage->passes[i].columns[j].component].last_reader = i;
+    for (int i = step->next_feeder, j = 0; j < count; i = steps[i].next_feeder)
+        FTEN_TRY(bind_call(self, &steps[i], &feeders[j++], error));
+    return ften_run_fed_pass(job, slot, feeders, count, error);
+}
+
+static ften_status run_pass(runner *self, const ften_step *step, ften_error *error)
+{
+    const ften_step *steps = self->plan->steps;
+    ften_cuda_session *session = self->run->session;
+    for (int i = step->next_feeder; session && i != FTEN_NO_STEP; i = steps[i].next_feeder)
+        FTEN_TRY(run_call(self, &steps[i], error));
+    ften_job job;
+    FTEN_TRY(bind_pass(self, step, &job, error));
+    FTEN_TRY(session ? ften_cuda_run(session, &job, error) : run_on_cpu(self, step, &job, error));
+    collect_partials(self, step->space, &job);
+    self->sweeps++;
     return FTEN_OK;
 }
 
-ften_status ften_run_passes(const ften_stage_run *run, ften_cuda_session *session,
-                            ften_error *error)
+static ften_status run_step(runner *self, const ften_step *step, ften_error *error)
 {
-    runner self = {.run = run, .session = session};
-    ften_run_options options = *run->options;
-    options.progress = options.progress ? forward_progress : NULL;
-    options.show_source = options.show_source ? forward_source : NULL;
-    options.context = &self;
+    ften_extent region = region_of(self, step);
+    if (self->options.progress && !forward_progress(self, 0))
+        return ften_fail(error, FTEN_ABORTED, "the run was aborted");
+    if (!step->is_feeder && !ften_extent_is_empty(&region))
+        FTEN_TRY((step->call ? run_call : run_pass)(self, step, error));
+    for (int i = 0; i < step->released_count; i++)
+        ften_retire_temporary(&self->run->temporaries, step->released[i]);
+    return FTEN_OK;
+}
 
-    ften_status status = note_last_readers(&self, error);
-    for (; status == FTEN_OK && self.pass < run->stage->pass_count; self.pass++)
-        status = run_pass(&self, &options, error);
-    if (status == FTEN_OK)
-        run->report->passes += run->stage->pass_count;
+static ften_status write_integers(const runner *self, int index, ften_error *error)
+{
+    const ften_program *program = self->run->program;
+    const ften_checked_piece *checked = &self->run->checked[program->space];
+    const ften_output *output = &program->outputs[index];
+    ften_extent all = {{1, ften_sample_count(&checked->region) * output->components}};
+    ften_column from =
+        ften_linear_column(self->reals[index], program->real, (ften_device){0}, all, 1);
+    ften_column to = ften_linear_column(checked->piece->outputs[index], output->dtype,
+                                        checked->piece->output_device, all, 1);
+    return ften_copy_column(&from, &to, error);
+}
 
-    free_spare(&self);
-    for (int i = 0; self.temporaries && i < run->variant->plan.stencils.graph.count; i++)
-        free_temporary(&self.temporaries[i]);
+static ften_status run_steps(runner *self, ften_error *error)
+{
+    const ften_stage_run *stage = self->stage;
+    const ften_program *program = self->run->program;
+    const ften_stage *planned = &self->plan->stages[stage->stage];
+    self->uniforms = FTEN_NEW(&self->arena, double, self->plan->stencils.graph.count);
+    self->partials = FTEN_NEW(&self->arena, ften_partial, program->survey.reduction_count);
+    self->reals = FTEN_NEW(&self->arena, void *, program->lowered.output_count);
+    if (!self->uniforms || !self->partials || !self->reals)
+        return ften_fail_memory(error);
+    stage->report->rounded_integers |=
+        ften_evaluate_uniforms(program, &self->plan->stencils.graph, self->run->site,
+                               self->run->checked, stage->totals, self->uniforms);
+    for (; self->steps_done < planned->step_count; self->steps_done++)
+        FTEN_TRY(run_step(self, &self->plan->steps[planned->first_step + self->steps_done], error));
+    for (int i = 0; i < program->lowered.output_count; i++)
+        if (self->reals[i])
+            FTEN_TRY(write_integers(self, i, error));
+    ften_partials_merge(stage->partials, self->partials, program->survey.reduction_count);
+    stage->report->passes += self->sweeps;
+    return FTEN_OK;
+}
+
+ften_status ften_run_steps(const ften_stage_run *stage, ften_error *error)
+{
+    ften_site_run *run = stage->run;
+    runner self = {
+        .stage = stage, .run = run, .plan = &run->variant->plan, .options = *stage->options};
+    self.options.progress = self.options.progress ? forward_progress : NULL;
+    self.options.show_source = self.options.show_source ? forward_source : NULL;
+    self.options.context = &self;
+    ften_status status = run_steps(&self, error);
+    ften_free_spare(&run->temporaries, run->session);
+    for (int i = 0; self.reals && i < run->program->lowered.output_count; i++)
+        ften_host_free(self.reals[i]);
     ften_arena_release(&self.arena);
     return status;
 }

@@ -1,4 +1,4 @@
-/* A program's plans, one for each kind of grid that it has met. */
+/* A program's plans, one for each kind of mesh that it has met. */
 #include "program/program.h"
 
 #include "engines/cpu/kernel_source.h"
@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Drops the traits that cannot change this program's code, so that more grids share a variant. */
-static ften_grid_traits relevant_traits(const ften_survey *survey, ften_grid_traits traits)
+ften_grid_traits ften_relevant_traits(const ften_program *program, ften_grid_traits traits)
 {
+    const ften_survey *survey = &program->survey;
     traits.has_no_grid &= survey->reads_positions;
     traits.is_oblique &= survey->reads_positions || survey->has_derivatives;
     for (int axis = 0; axis < 3; axis++) {
@@ -21,40 +21,48 @@ static ften_grid_traits relevant_traits(const ften_survey *survey, ften_grid_tra
 
 static void free_variant(ften_variant *variant)
 {
-    for (int i = 0; variant->slots && i < variant->plan.pass_count; i++)
+    for (int i = 0; variant->slots && i < variant->plan.step_count; i++)
         ften_kernel_slot_release(&variant->slots[i]);
     ften_plan_release(&variant->plan);
     free(variant);
 }
 
-static ften_status build_variant(const ften_program *program, ften_grid_traits traits,
-                                 ften_variant *variant, ften_error *error)
+static ften_status build_variant(const ften_program *program, ften_variant *variant,
+                                 ften_error *error)
 {
-    ften_plan_request request = {.graph = &program->graph,
+    ften_plan_request request = {.subject = ften_program_subject(program),
                                  .survey = &program->survey,
-                                 .results = program->results,
-                                 .result_count = program->result_count,
                                  .real = program->real,
-                                 .borders = program->borders,
-                                 .traits = traits};
+                                 .traits = variant->traits,
+                                 .keeps_values = variant->keeps_values};
     FTEN_TRY(ften_plan_build(&request, &variant->plan, error));
-    variant->slots = FTEN_NEW(&variant->plan.arena, ften_kernel_slot, variant->plan.pass_count);
+    variant->slots = FTEN_NEW(&variant->plan.arena, ften_kernel_slot, variant->plan.step_count);
     return variant->slots ? FTEN_OK : ften_fail_memory(error);
 }
 
-ften_status ften_program_variant(const ften_program *program, ften_grid_traits traits,
-                                 const ften_variant **variant, ften_error *error)
+static bool is_for(const ften_variant *variant, const ften_mesh_traits *traits, bool keeps_values)
 {
-    traits = relevant_traits(&program->survey, traits);
+    return variant->keeps_values == keeps_values &&
+           variant->traits.is_unstructured == traits->is_unstructured &&
+           variant->traits.has_patches == traits->has_patches &&
+           memcmp(variant->traits.grids, traits->grids, sizeof traits->grids) == 0;
+}
+
+ften_status ften_program_variant(const ften_program *program, const ften_mesh_traits *traits,
+                                 bool keeps_values, const ften_variant **variant, ften_error *error)
+{
+    keeps_values |= program->survey.stage_count == 1;
     _Atomic(ften_variant *) *newest = &((ften_program *)program)->variants;
     for (*variant = *newest; *variant; *variant = (*variant)->older)
-        if (memcmp(&(*variant)->plan.stencils.traits, &traits, sizeof traits) == 0)
+        if (is_for(*variant, traits, keeps_values))
             return FTEN_OK;
 
     ften_variant *made = calloc(1, sizeof *made);
     if (!made)
         return ften_fail_memory(error);
-    ften_status status = build_variant(program, traits, made, error);
+    made->traits = *traits;
+    made->keeps_values = keeps_values;
+    ften_status status = build_variant(program, made, error);
     if (status != FTEN_OK) {
         free_variant(made);
         return status;
@@ -83,12 +91,13 @@ ften_status ften_program_source(const ften_program *program, const ften_grid *gr
     ften_geometry geometry = ften_geometry_of(grid, &(ften_extent){0});
     const ften_variant *variant;
     FTEN_TRY(ften_program_check_geometry(program, &geometry, error));
-    FTEN_TRY(ften_program_variant(program, geometry.traits, &variant, error));
+    ften_mesh_traits traits = {0};
+    traits.grids[FTEN_SPACE_POINTS] = traits.grids[FTEN_SPACE_CELLS] =
+        ften_relevant_traits(program, geometry.traits);
+    FTEN_TRY(ften_program_variant(program, &traits, true, &variant, error));
     ften_text text = {0};
-    for (int i = 0; i < program->survey.stage_count; i++) {
-        const ften_stage *stage = &variant->plan.stages[i];
-        for (int j = 0; j < stage->pass_count; j++)
-            ften_append_kernel_source(&text, &stage->passes[j]);
-    }
+    for (int i = 0; i < variant->plan.step_count; i++)
+        if (!variant->plan.steps[i].call)
+            ften_append_kernel_source(&text, &variant->plan.steps[i].pass);
     return ften_text_finish(&text, source, error);
 }

@@ -24,6 +24,7 @@ typedef struct ften_field_type {
     const char *const *component_names; /* null, or `components` entries of which any may be null */
     ften_field_role role;
     const char *why_unusable; /* ends the sentence `"p" ...`, such as "is cell data" */
+    int64_t tuples;           /* of field data, whose views then have that length; 0 stands for 1 */
 } ften_field_type;
 
 /* What lies outside the whole dataset along an axis. */
