@@ -23,7 +23,7 @@ ften_extent ften_mesh_samples(const ften_mesh *mesh, ften_association associatio
     return is_cells ? ften_cells_between(mesh->extent, mesh->extent) : mesh->extent;
 }
 
-int64_t ften_mesh_sample_count(const ften_mesh *mesh, ften_association association)
+int64_t ften_count_samples(const ften_mesh *mesh, ften_association association)
 {
     ften_extent samples = ften_mesh_samples(mesh, association);
     return ften_sample_count(&samples);
@@ -117,7 +117,7 @@ static ften_status check_positions(ften_execution *execution, const ften_mesh *m
     for (int axis = 0; axis < 3; axis++) {
         int64_t given = ften_shape_size(&views[axis].shape);
         int64_t wanted = is_rectilinear ? ften_length(&mesh->extent, axis)
-                                        : ften_mesh_sample_count(mesh, FTEN_POINT_DATA);
+                                        : ften_count_samples(mesh, FTEN_POINT_DATA);
         if (given != wanted)
             return ften_fail(&execution->error, FTEN_BAD_SHAPE,
                              "the mesh has %" PRId64 " %c coordinates for %" PRId64 " points%s",
@@ -162,7 +162,7 @@ ften_status ften_borrow_ghost_flags(ften_execution *execution, int piece,
     if (index < 0)
         return FTEN_OK;
     const ften_array *array = &list->arrays[index];
-    int64_t samples = ften_mesh_sample_count(&execution->dataset->pieces[piece].mesh, association);
+    int64_t samples = ften_count_samples(&execution->dataset->pieces[piece].mesh, association);
     if (array->tuples != samples)
         return ften_fail(&execution->error, FTEN_BAD_SHAPE,
                          "the array \"" FTEN_GHOST_ARRAY "\" has %" PRId64 " values for %" PRId64

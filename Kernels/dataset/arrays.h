@@ -22,7 +22,7 @@ static inline bool ften_mesh_is_structured(const ften_mesh *mesh)
 
 /* The points or cells of a mesh: a box if it is structured, and else a list. */
 ften_extent ften_mesh_samples(const ften_mesh *mesh, ften_association association);
-int64_t ften_mesh_sample_count(const ften_mesh *mesh, ften_association association);
+int64_t ften_count_samples(const ften_mesh *mesh, ften_association association);
 
 /* "point", "cell" or "field". */
 const char *ften_association_name(ften_association association);

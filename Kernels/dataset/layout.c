@@ -129,7 +129,7 @@ static ften_status find_domains(ften_execution *execution, ften_dataset_layout *
         ften_placed_piece *piece = &layout->pieces[members[i].piece];
         if (i && members[i].group != members[i - 1].group)
             candidate_count = 0;
-        bool has_points = ften_mesh_sample_count(&piece->mesh, FTEN_POINT_DATA) > 0;
+        bool has_points = ften_count_samples(&piece->mesh, FTEN_POINT_DATA) > 0;
         int domain = layout->domain_count;
         for (int c = 0; has_points && c < candidate_count && domain == layout->domain_count; c++)
             if (joins(&layout->pieces[layout->domains[candidates[c]].first_piece], piece))
