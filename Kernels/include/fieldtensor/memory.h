@@ -9,7 +9,8 @@
  * on success, even for no items. Release it with ften_host_free. */
 FTEN_API ften_status ften_host_allocate(int64_t count, size_t size, void **data, ften_error *error);
 
-/* Releases a buffer or text that the library handed over. Null is ignored. */
+/* Releases a buffer or text that the library handed over. Null is ignored. Large buffers are kept
+ * for reuse, within FIELDTENSOR_REUSE_MIB, as pages that the system may take back. */
 FTEN_API void ften_host_free(void *data);
 
 #endif
