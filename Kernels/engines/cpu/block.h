@@ -1,53 +1,55 @@
-/* What both CPU engines compute on: a run of samples whose every load is a plain row of reals.
- * Element types, layouts and borders are dealt with before, so no inner loop knows of them.
+/* What both CPU engines compute on: a line of samples, each input and output of which lies at a
+ * fixed step from one pointer. Borders are dealt with before, so no inner loop knows of them.
  * Compiled kernels start with this file's text, so it includes nothing. */
 #ifndef FTEN_ENGINES_CPU_BLOCK_H
 #define FTEN_ENGINES_CPU_BLOCK_H
 
-/* Rows can be read and written up to a multiple of this many bytes. */
+/* Engines take this many bytes' worth of reals at a time, and so read and write beyond a line. */
 enum {
     FTEN_ROW_GRAIN = 128
 };
 
 /* Any function; cast back before a call. */
-typedef void (*ften_function)(void);
+typedef void (*ften_routine)(void);
 
-/* Memory that a later block will use. */
+/* Memory that a later line will use. */
 typedef struct ften_stream {
     __UINTPTR_TYPE__ address;
     long sample_bytes;
 } ften_stream;
 
+/* How vectors find a column's elements from indices. All is by grid axis. */
+typedef struct ften_gather_box {
+    const void *data;
+    float above[3], below[3]; /* an index that is not between these needs `gather_one` */
+    float first[3], last[3];  /* the others are clamped to these */
+    int strides[3];
+} ften_gather_box;
+
 typedef struct ften_block {
-    long count; /* samples, rounded up to the grain */
-    const void *const *loads;
-    void *const *stores;
+    const void *const *inputs;
+    void *const *outputs;
     const void *uniforms;
     const ften_stream *streams;
-    const ften_stream *streams_end;
-    /* Reads a column for samples `first` onward, at rows of indices, each null for the sample's
-     * own. */
-    void (*gather)(const struct ften_block *block, int column, long first, long count,
-                   const void *const indices[3], void *result);
+    int stream_count;
+    /* For a pass with gathers, whose lines are single rows. */
+    const ften_gather_box *boxes; /* one for each column */
+    float start[3], steps[3];     /* the first sample's indices, and how they grow */
+    /* Bit n of `given` is set if axis n's index counts, and not the sample's own. */
+    double (*gather_one)(const struct ften_block *block, int column, long sample, int given,
+                         const double index[3]);
 } ften_block;
 
 /* Into the second-level cache. Any address will do. */
-static inline __attribute__((always_inline)) void ften_prefetch_bytes(__UINTPTR_TYPE__ address,
-                                                                      long bytes)
+static inline __attribute__((always_inline)) void ften_prefetch(__UINTPTR_TYPE__ address,
+                                                                long bytes)
 {
+#pragma GCC unroll 6
     for (long done = 0; done < bytes; done += 64)
         __builtin_prefetch((const void *)(address + done), 0, 2);
 }
 
-/* The streams' share of `count` samples from `first` on. */
-static inline __attribute__((always_inline)) void ften_prefetch(const ften_block *block, long first,
-                                                                long count)
-{
-    for (const ften_stream *stream = block->streams; stream < block->streams_end; stream++)
-        ften_prefetch_bytes(stream->address + first * stream->sample_bytes,
-                            count * stream->sample_bytes);
-}
-
-typedef void ften_kernel(const ften_block *block);
+/* `first` and `end` are samples of the line, and whole grains. */
+typedef void ften_kernel(const ften_block *block, long first, long end);
 
 #endif

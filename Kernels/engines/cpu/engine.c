@@ -9,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* A few milliseconds of interpreting: before that, even a look in the cache would show. */
@@ -21,12 +22,13 @@ typedef struct ften_loaded_kernel {
     void *library;
     ften_kernel *run;
     char *source;
+    struct ften_loaded_kernel *older;
+    int signature_length;
+    ften_access signature[];
 } loaded_kernel;
 
 static void unload(loaded_kernel *kernel)
 {
-    if (!kernel)
-        return;
     if (kernel->library)
         dlclose(kernel->library);
     free(kernel->source);
@@ -35,7 +37,20 @@ static void unload(loaded_kernel *kernel)
 
 void ften_kernel_slot_release(ften_kernel_slot *slot)
 {
-    unload(atomic_exchange(&slot->loaded, NULL));
+    for (loaded_kernel *kernel = atomic_exchange(&slot->loaded, NULL), *older; kernel;
+         kernel = older) {
+        older = kernel->older;
+        unload(kernel);
+    }
+}
+
+static const loaded_kernel *find(const loaded_kernel *kernel, const ften_signature *signature)
+{
+    while (kernel && (kernel->signature_length != signature->length ||
+                      memcmp(kernel->signature, signature->loads,
+                             signature->length * sizeof(ften_access)) != 0))
+        kernel = kernel->older;
+    return kernel;
 }
 
 static bool keep_waiting(void *context)
@@ -44,11 +59,12 @@ static bool keep_waiting(void *context)
     return !options->progress || options->progress(options->context, 0);
 }
 
-static ften_status load(const ften_job *job, loaded_kernel *kernel, ften_error *error)
+static ften_status load(const ften_job *job, const ften_signature *signature, loaded_kernel *kernel,
+                        ften_error *error)
 {
     const ften_kit *kit = ften_kit_for(job->pass->real);
     ften_text text = {0};
-    ften_append_kernel_source(&text, job->pass);
+    ften_append_kernel_for(&text, job->pass, signature);
     FTEN_TRY(ften_text_finish(&text, &kernel->source, error));
     ften_kernel_request request = {.source = kernel->source,
                                    .target_flags = kit->compiler_flags,
@@ -63,7 +79,7 @@ static ften_status load(const ften_job *job, loaded_kernel *kernel, ften_error *
     if (status != FTEN_OK)
         return status;
 
-    const ften_function *_Atomic *library = dlsym(kernel->library, FTEN_LIBRARY_SYMBOL);
+    const ften_routine *_Atomic *library = dlsym(kernel->library, FTEN_LIBRARY_SYMBOL);
     kernel->run = (ften_kernel *)dlsym(kernel->library, FTEN_KERNEL_SYMBOL);
     if (!library || !kernel->run)
         return ften_fail(error, FTEN_SYSTEM_FAILED, "the compiler's output lacks the kernel");
@@ -73,18 +89,25 @@ static ften_status load(const ften_job *job, loaded_kernel *kernel, ften_error *
     return FTEN_OK;
 }
 
-static ften_status fill_slot(const ften_job *job, ften_kernel_slot *slot, ften_error *error)
+static ften_status fill_slot(const ften_job *job, const ften_signature *signature,
+                             ften_kernel_slot *slot, ften_error *error)
 {
     if (job->pass->instruction_count > MOST_COMPILED_INSTRUCTIONS)
         return ften_fail(error, FTEN_TOO_LARGE, "a pass of more than %d operations is not compiled",
                          MOST_COMPILED_INSTRUCTIONS);
-    loaded_kernel *kernel = calloc(1, sizeof *kernel);
+    size_t bytes = signature->length * sizeof(ften_access);
+    loaded_kernel *kernel = calloc(1, sizeof *kernel + bytes);
     if (!kernel)
         return ften_fail_memory(error);
-    ften_status status = load(job, kernel, error);
-    loaded_kernel *none = NULL;
-    if (status != FTEN_OK || !atomic_compare_exchange_strong(&slot->loaded, &none, kernel))
-        unload(kernel);
+    kernel->signature_length = signature->length;
+    memcpy(kernel->signature, signature->loads, bytes);
+    ften_status status = load(job, signature, kernel, error);
+    /* Another thread may have loaded the same meanwhile. */
+    kernel->older = slot->loaded;
+    while (status == FTEN_OK && !find(kernel->older, signature))
+        if (atomic_compare_exchange_weak(&slot->loaded, &kernel->older, kernel))
+            return FTEN_OK;
+    unload(kernel);
     return status;
 }
 
@@ -99,23 +122,50 @@ static bool is_worth_a_kernel(const ften_job *job, ften_kernel_slot *slot)
     return true;
 }
 
-ften_status ften_cpu_run(const ften_job *job, ften_kernel_slot *slot, ften_error *error)
+/* Leaves `*kernel` null if the interpreter is to run. */
+static ften_status seek_kernel(ften_tiling *tiling, ften_kernel_slot *slot, ften_arena *arena,
+                               const loaded_kernel **kernel, ften_error *error)
+{
+    const ften_job *job = &tiling->job;
+    if (!ften_accesses_init(&tiling->accesses, job, tiling->axes, true, arena))
+        return ften_fail_memory(error);
+    const ften_signature *signature = &tiling->accesses.signature;
+    *kernel = find(slot->loaded, signature);
+    if (*kernel ||
+        (job->options->cpu_engine != FTEN_ENGINE_COMPILED && !is_worth_a_kernel(job, slot)))
+        return FTEN_OK;
+    ften_error failure;
+    ften_status status = fill_slot(job, signature, slot, &failure);
+    if (status == FTEN_ABORTED)
+        return ften_fail(error, FTEN_ABORTED, "%s", failure.message);
+    if (status != FTEN_OK)
+        ften_report_fallback(job->report, "the interpreter ran instead of a compiled kernel",
+                             failure.message);
+    *kernel = find(slot->loaded, signature);
+    return FTEN_OK;
+}
+
+static ften_status run(const ften_job *job, ften_kernel_slot *slot, ften_arena *arena,
+                       ften_error *error)
 {
     const ften_run_options *options = job->options;
-    if (options->cpu_engine == FTEN_ENGINE_INTERPRETER)
-        return ften_sweep(job, NULL, error);
-    if (!slot->loaded &&
-        (options->cpu_engine == FTEN_ENGINE_COMPILED || is_worth_a_kernel(job, slot))) {
-        ften_error failure;
-        ften_status status = fill_slot(job, slot, &failure);
-        if (status == FTEN_ABORTED)
-            return ften_fail(error, FTEN_ABORTED, "%s", failure.message);
-        if (status != FTEN_OK)
-            ften_report_fallback(job->report, "the interpreter ran instead of a compiled kernel",
-                                 failure.message);
-    }
-    const loaded_kernel *kernel = slot->loaded;
+    ften_tiling tiling;
+    if (!ften_tiling_orient(&tiling, job, arena))
+        return ften_fail_memory(error);
+    const loaded_kernel *kernel = NULL;
+    if (options->cpu_engine != FTEN_ENGINE_INTERPRETER)
+        FTEN_TRY(seek_kernel(&tiling, slot, arena, &kernel, error));
+    if (!kernel && !ften_accesses_init(&tiling.accesses, &tiling.job, tiling.axes, false, arena))
+        return ften_fail_memory(error);
     if (kernel && options->show_source)
         options->show_source(options->context, kernel->source);
-    return ften_sweep(job, kernel ? kernel->run : NULL, error);
+    return ften_sweep(&tiling, kernel ? kernel->run : NULL, arena, error);
+}
+
+ften_status ften_cpu_run(const ften_job *job, ften_kernel_slot *slot, ften_error *error)
+{
+    ften_arena arena = {0};
+    ften_status status = run(job, slot, &arena, error);
+    ften_arena_release(&arena);
+    return status;
 }

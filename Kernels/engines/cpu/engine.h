@@ -8,8 +8,8 @@
 
 /* What a pass remembers from run to run. All zero at first; threads may share it. */
 typedef struct ften_kernel_slot {
-    _Atomic(struct ften_loaded_kernel *) loaded;
-    _Atomic int64_t interpreted_cost; /* since the cache was last consulted */
+    _Atomic(struct ften_loaded_kernel *) loaded; /* a list: one for each signature so far */
+    _Atomic int64_t interpreted_cost;            /* since the cache was last consulted */
 } ften_kernel_slot;
 
 void ften_kernel_slot_release(ften_kernel_slot *slot);

@@ -1,17 +1,52 @@
-/* Reads at computed indices. */
-#include "engines/cpu/reader.h"
+#include "engines/cpu/gather.h"
 
+#include "engines/cpu/kit.h"
+#include "engines/cpu/tiling.h"
+#include "tensor/rows.h"
+
+#include <float.h>
 #include <math.h>
 
 enum {
-    BATCH = 64
+    FARTHEST_IN_VECTORS = 1 << 22 /* a float32 holds halves beyond it */
 };
 
-typedef enum outcome {
-    FOUND,
-    BEYOND_ZERO_BORDER,
-    NOWHERE /* outranks the others */
-} outcome;
+static bool is_near(const ften_extent *extent)
+{
+    for (int bound = 0; bound < 6; bound++)
+        if (extent->bounds[bound] < -FARTHEST_IN_VECTORS ||
+            extent->bounds[bound] > FARTHEST_IN_VECTORS)
+            return false;
+    return true;
+}
+
+static bool offsets_fit(const ften_column *column)
+{
+    double reach = 0;
+    for (int axis = 0; axis < 3; axis++)
+        reach +=
+            fabs((double)column->strides[axis]) * (double)(ften_length(&column->extent, axis) - 1);
+    return reach <= INT32_MAX;
+}
+
+ften_gather_box ften_gather_box_of(const ften_job *job, const ften_column *column)
+{
+    /* No index lies between two zeros. */
+    ften_gather_box box = {.data = column->data};
+    const ften_extent *extent = &column->extent;
+    if (!ften_is_lane_type(column->dtype) || !is_near(extent) || !is_near(&job->region) ||
+        !offsets_fit(column) || !ften_extent_contains(&job->grid.whole, extent))
+        return box;
+    for (int axis = 0; axis < 3; axis++) {
+        bool clamps = job->borders[axis] == FTEN_BORDER_EDGE;
+        box.first[axis] = (float)ften_first(extent, axis);
+        box.last[axis] = (float)ften_last(extent, axis);
+        box.above[axis] = clamps ? -FLT_MAX : box.first[axis] - 0.5F;
+        box.below[axis] = clamps ? FLT_MAX : box.last[axis] + 0.5F;
+        box.strides[axis] = ften_length(extent, axis) > 1 ? (int)column->strides[axis] : 0;
+    }
+    return box;
+}
 
 static int64_t nearest_index(double index)
 {
@@ -22,52 +57,32 @@ static int64_t nearest_index(double index)
     return whole + (fraction >= 0.5) - (fraction <= -0.5);
 }
 
-static outcome locate(const ften_tiling *tiling, const ften_column *column, const ften_row *row,
-                      int64_t sample, const void *const indices[3], int64_t entry, int64_t *offset)
+double ften_gather_one(const ften_job *job, const ften_column *column, const int64_t own[3],
+                       int given, const double index[3], bool *rounded_integers)
 {
-    const ften_job *job = &tiling->job;
-    outcome result = FOUND;
-    int64_t position[3];
-    *offset = 0;
-    for (int way = 0; way < 3; way++) {
-        int axis = tiling->axes[way];
-        int64_t wanted = row->start[way] + (way == FTEN_ALONG ? sample : 0);
-        if (indices[axis]) {
-            double index = job->pass->real == FTEN_FLOAT32 ? ((const float *)indices[axis])[entry]
-                                                           : ((const double *)indices[axis])[entry];
-            if (!isfinite(index))
-                return NOWHERE;
-            wanted = nearest_index(index);
+    bool is_zero = false;
+    int64_t offset = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t wanted = own[axis];
+        if (given >> axis & 1) {
+            if (!isfinite(index[axis]))
+                return NAN;
+            wanted = nearest_index(index[axis]);
         }
-        if (job->borders[axis] == FTEN_BORDER_ZERO &&
-            (wanted < ften_first(&job->grid.whole, axis) ||
-             wanted > ften_last(&job->grid.whole, axis)))
-            result = BEYOND_ZERO_BORDER;
-        position[way] = ften_position_in(job, column, axis, wanted);
+        is_zero |= job->borders[axis] == FTEN_BORDER_ZERO &&
+                   (wanted < ften_first(&job->grid.whole, axis) ||
+                    wanted > ften_last(&job->grid.whole, axis));
+        offset += column->strides[axis] *
+                  (ften_position_in(job, column, axis, wanted) - ften_first(&column->extent, axis));
     }
-    *offset = ften_offset_in(tiling, column, position);
-    return result;
-}
-
-void ften_gather(ften_reader *reader, const ften_row *row, int column, int64_t first, int64_t count,
-                 const void *const indices[3], void *result)
-{
-    const ften_tiling *tiling = reader->tiling;
-    const ften_column *source = &tiling->job.columns[column];
-    const ften_kit *kit = tiling->kit;
-    for (int64_t done = 0; done < count; done += BATCH) {
-        int batch = (int)ften_min(BATCH, count - done);
-        int64_t offsets[BATCH];
-        outcome outcomes[BATCH];
-        for (int i = 0; i < batch; i++)
-            outcomes[i] =
-                locate(tiling, source, row, first + done + i, indices, done + i, &offsets[i]);
-        char *into = (char *)result + done * kit->real_bytes;
-        reader->gathered_rounded_integers |=
-            kit->transfers->pick(into, source->data, source->dtype, offsets, batch);
-        for (int64_t i = 0; i < batch; i++)
-            if (outcomes[i] != FOUND)
-                kit->transfers->fill(into + i * kit->real_bytes, 1,
-                                     outcomes[i] == NOWHERE ? NAN : 0);
-    }
+    if (is_zero)
+        return 0;
+    union {
+        float single;
+        double twice;
+    } value;
+    const char *element =
+        (const char *)column->data + offset * (int64_t)ften_dtype_size(column->dtype);
+    *rounded_integers |= ften_to_reals(element, column->dtype, &value, job->pass->real, 1);
+    return job->pass->real == FTEN_FLOAT32 ? value.single : value.twice;
 }

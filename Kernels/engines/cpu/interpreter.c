@@ -13,7 +13,8 @@ typedef struct ften_bound_step {
 
 typedef struct ften_row_link {
     const void **pointer;
-    int row; /* a load, or -1 - n for store n */
+    int row;    /* an input, or -1 - n for output n */
+    bool moves; /* from one part of a line to the next */
 } row_link;
 
 /* Makes `*pointer` stand for a value's memory in every block. */
@@ -22,9 +23,12 @@ static void bind(ften_interpreter *interpreter, const void **pointer, ften_value
     const ften_instruction *instruction = &interpreter->bytecode->pass->instructions[value];
     int place = interpreter->bytecode->registers[value];
     *pointer = interpreter->values[value].data;
-    if (instruction->kind == FTEN_DO_LOAD || place < 0)
+    if (place < 0)
+        interpreter->links[interpreter->link_count++] = (row_link){pointer, place, true};
+    else if (instruction->kind == FTEN_DO_LOAD)
         interpreter->links[interpreter->link_count++] =
-            (row_link){pointer, place < 0 ? place : instruction->index};
+            (row_link){pointer, interpreter->signature->loads[instruction->index].pointer,
+                       interpreter->values[value].step != 0};
 }
 
 static void bind_steps(ften_interpreter *interpreter)
@@ -52,13 +56,14 @@ static void bind_steps(ften_interpreter *interpreter)
 }
 
 bool ften_interpreter_init(ften_interpreter *interpreter, const ften_bytecode *bytecode,
-                           const void *uniforms, ften_arena *arena)
+                           const ften_signature *signature, const void *uniforms, ften_arena *arena)
 {
     const ften_pass *pass = bytecode->pass;
     long vector_bytes = bytecode->kit->vector_bytes;
     long real_bytes = bytecode->kit->real_bytes;
     *interpreter = (ften_interpreter){
         .bytecode = bytecode,
+        .signature = signature,
         .values = FTEN_NEW(arena, ften_operand, pass->instruction_count),
         .steps = FTEN_NEW(arena, bound_step, bytecode->step_count),
         .links = FTEN_NEW(arena, row_link, 4 * (int64_t)bytecode->step_count + pass->store_count)};
@@ -72,6 +77,8 @@ bool ften_interpreter_init(ften_interpreter *interpreter, const ften_bytecode *b
         interpreter->values[i] = (ften_operand){registers + ften_max(bytecode->registers[i], 0) *
                                                                 bytecode->register_bytes,
                                                 vector_bytes};
+        if (pass->instructions[i].kind == FTEN_DO_LOAD)
+            interpreter->values[i].step *= signature->loads[index].width;
         if (pass->instructions[i].kind != FTEN_DO_UNIFORM)
             continue;
         char *vector = vectors + index * vector_bytes;
@@ -94,63 +101,64 @@ static void copy_value(const ften_kit *kit, char *row, ften_operand value, long 
 }
 
 static void gather(const ften_interpreter *interpreter, const ften_block *block, int step,
-                   long start, long bytes)
+                   long first, long end)
 {
     const ften_bytecode *bytecode = interpreter->bytecode;
     const bound_step *bound = &interpreter->steps[step];
-    const ften_kit *kit = bytecode->kit;
-    _Alignas(FTEN_ROW_GRAIN) char rows[3][FTEN_LONGEST_REGISTER_BYTES];
-    const void *indices[3] = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        if (bound->operands[axis].data) {
-            copy_value(kit, rows[axis], bound->operands[axis], bytes);
-            indices[axis] = rows[axis];
-        }
-    }
-    block->gather(block, bytecode->pass->instructions[bytecode->steps[step].result].index,
-                  start / kit->real_bytes, bytes / kit->real_bytes, indices, (void *)bound->result);
+    int column = bytecode->pass->instructions[bytecode->steps[step].result].index;
+    bytecode->kit->rows->gather((void *)bound->result, block, column,
+                                interpreter->signature->columns[column].dtype, bound->operands,
+                                first, end);
 }
 
-/* Runs the pass on `bytes` of each row from `start` on. */
-static void interpret_part(const ften_interpreter *interpreter, const ften_block *block, long start,
-                           long bytes)
+static void prefetch(const ften_block *block, long first, long count)
+{
+    for (const ften_stream *stream = block->streams; stream < block->streams + block->stream_count;
+         stream++)
+        ften_prefetch(stream->address + first * stream->sample_bytes, count * stream->sample_bytes);
+}
+
+/* Runs the pass on as many samples as a register holds, at most. */
+static void interpret_part(const ften_interpreter *interpreter, const ften_block *block, long first,
+                           long end)
 {
     const ften_bytecode *bytecode = interpreter->bytecode;
     const ften_pass *pass = bytecode->pass;
+    long start = first * bytecode->kit->real_bytes;
+    long bytes = end * bytecode->kit->real_bytes - start;
     for (const row_link *link = interpreter->links;
          link < interpreter->links + interpreter->link_count; link++)
-        *link->pointer = (const char *)(link->row < 0 ? block->stores[-1 - link->row]
-                                                      : block->loads[link->row]) +
-                         start;
+        *link->pointer = (const char *)(link->row < 0 ? block->outputs[-1 - link->row]
+                                                      : block->inputs[link->row]) +
+                         (link->moves ? start : 0);
 
-    long unfetched = start / bytecode->kit->real_bytes;
-    long end = (start + bytes) / bytecode->kit->real_bytes;
-    long share = ften_round_up(ften_divide_up(end - unfetched, bytecode->step_count + 1),
-                               FTEN_LINE_BYTES / bytecode->kit->real_bytes);
+    long unfetched = first;
+    long share = ften_round_up(ften_divide_up(end - first, bytecode->step_count + 1),
+                               FTEN_CACHE_LINE_BYTES / bytecode->kit->real_bytes);
     for (int i = 0; i < bytecode->step_count; i++, unfetched += share) {
         const bound_step *step = &interpreter->steps[i];
         if (unfetched < end)
-            ften_prefetch(block, unfetched, share);
+            prefetch(block, unfetched, share);
         if (step->loop)
             step->loop((void *)step->result, step->operands, bytes);
         else
-            gather(interpreter, block, i, start, bytes);
+            gather(interpreter, block, i, first, end);
     }
     if (unfetched < end)
-        ften_prefetch(block, unfetched, share);
+        prefetch(block, unfetched, share);
 
     for (int i = 0; i < pass->store_count; i++) {
         ften_value value = pass->stores[i].value;
         if (bytecode->registers[value] != -1 - i)
-            copy_value(bytecode->kit, (char *)block->stores[i] + start, interpreter->values[value],
+            copy_value(bytecode->kit, (char *)block->outputs[i] + start, interpreter->values[value],
                        bytes);
     }
 }
 
-void ften_interpret(const ften_interpreter *interpreter, const ften_block *block)
+void ften_interpret(const ften_interpreter *interpreter, const ften_block *block, long first,
+                    long end)
 {
-    long most = interpreter->bytecode->register_bytes;
-    long bytes = block->count * interpreter->bytecode->kit->real_bytes;
-    for (long start = 0; start < bytes; start += most)
-        interpret_part(interpreter, block, start, ften_min(most, bytes - start));
+    long most = interpreter->bytecode->register_bytes / interpreter->bytecode->kit->real_bytes;
+    for (; first < end; first += most)
+        interpret_part(interpreter, block, first, ften_min(first + most, end));
 }

@@ -3,10 +3,12 @@
 #ifndef FTEN_ENGINES_CPU_INTERPRETER_H
 #define FTEN_ENGINES_CPU_INTERPRETER_H
 
+#include "engines/cpu/access.h"
 #include "engines/cpu/bytecode.h"
 
 typedef struct ften_interpreter {
     const ften_bytecode *bytecode;
+    const ften_signature *signature;
     ften_operand *values; /* per instruction */
     struct ften_bound_step *steps;
     struct ften_row_link *links; /* the pointers that follow the block's rows */
@@ -15,8 +17,11 @@ typedef struct ften_interpreter {
 
 /* False when memory runs out. */
 bool ften_interpreter_init(ften_interpreter *interpreter, const ften_bytecode *bytecode,
-                           const void *uniforms, ften_arena *arena);
+                           const ften_signature *signature, const void *uniforms,
+                           ften_arena *arena);
 
-void ften_interpret(const ften_interpreter *interpreter, const ften_block *block);
+/* As a ften_kernel does. */
+void ften_interpret(const ften_interpreter *interpreter, const ften_block *block, long first,
+                    long end);
 
 #endif

@@ -3,7 +3,8 @@
 #include "engines/cpu/kit.h"
 #include "engines/emit.h"
 
-extern const char ften_lanes_text[], ften_block_text[], ften_kernel_words_text[];
+extern const char ften_lanes_text[], ften_block_text[], ften_gather_lanes_text[],
+    ften_kernel_words_text[];
 
 enum {
     /* Beyond so many instructions, a second copy costs more compile time and instruction cache than
@@ -11,21 +12,158 @@ enum {
     LONG_BODY = 600
 };
 
-void ften_append_kernel_source(ften_text *text, const ften_pass *pass)
+/* A load, or the difference of two that read the same component of equally wide tuples. */
+typedef struct reading {
+    const ften_access *plus, *minus;
+} reading;
+
+static void append_part(ften_text *text, const ften_access *access, int part)
 {
-    const ften_kit *kit = ften_kit_for(pass->real);
+    ften_text_append(text, "FT_IN(%d, %s, %d, copy, %d)", access->pointer,
+                     ften_dtype_name(access->dtype), access->width, part);
+}
+
+/* Vector `part` of those that hold every `width`-th element from the component's on. */
+static void append_component(ften_text *text, reading read, int width, int part)
+{
+    if (width == 1) {
+        append_part(text, read.plus, part);
+        if (read.minus) {
+            ften_text_append(text, " - ");
+            append_part(text, read.minus, part);
+        }
+        return;
+    }
+    int ways = width % 3 ? 2 : 3;
+    int coarser = width / ways;
+    ften_text_append(text, "of_%s(%d", ways == 2 ? "pairs" : "triples",
+                     read.plus->component / coarser % ways);
+    for (int i = 0; i < ways; i++) {
+        ften_text_append(text, ", ");
+        append_component(text, read, coarser, ways * part + i);
+    }
+    ften_text_append(text, ")");
+}
+
+static void define_load(ften_text *text, const ften_pass *pass, int load, reading read)
+{
+    ften_text_append(text, "#define FT_LOAD_%d(copy) ", load);
+    if (read.plus->width)
+        append_component(text, read, read.plus->width, 0);
+    else
+        ften_text_append(text, "read_%s(inputs[%d])", ften_dtype_name(pass->real),
+                         read.plus->pointer);
+    ften_text_append(text, "\n");
+}
+
+static const ften_access *loaded_operand(const ften_pass *pass, const ften_signature *signature,
+                                         ften_value value)
+{
+    const ften_instruction *operand = &pass->instructions[value];
+    return operand->kind == FTEN_DO_LOAD ? &signature->loads[operand->index] : NULL;
+}
+
+/* Subtracting whole tuples first halves the shuffles of a first derivative, and changes no bit. So
+ * in `instructions` such a difference becomes one more load. */
+static void define_loads(ften_text *text, const ften_pass *pass, const ften_signature *signature,
+                         ften_instruction *instructions)
+{
+    int load = 0;
+    for (; load < pass->load_count; load++)
+        define_load(text, pass, load, (reading){&signature->loads[load], NULL});
+    for (int i = 0; i < pass->instruction_count; i++) {
+        const ften_instruction *instruction = &pass->instructions[i];
+        instructions[i] = *instruction;
+        if (instruction->kind != FTEN_DO_OPERATION || instruction->index != FTEN_OP_SUBTRACT)
+            continue;
+        reading read = {loaded_operand(pass, signature, instruction->operands[0]),
+                        loaded_operand(pass, signature, instruction->operands[1])};
+        if (!read.plus || !read.minus || read.plus->width < 2 ||
+            read.plus->width != read.minus->width || read.plus->component != read.minus->component)
+            continue;
+        instructions[i] = (ften_instruction){.kind = FTEN_DO_LOAD, .index = load};
+        define_load(text, pass, load++, read);
+    }
+}
+
+static void define_stores(ften_text *text, const ften_pass *pass, const ften_signature *signature)
+{
+    for (int i = 0; i < pass->store_count; i++) {
+        const ften_access *access = &signature->stores[i];
+        ften_text_append(text, "#define FT_STORE_%d(value, copy) ", i);
+        if (access->width == 1)
+            ften_text_append(text, "FT_OUT(%d, 1, copy, 0) = (value)\n", access->pointer);
+        else if (access->component < 2)
+            ften_text_append(text, "const real held%d_##copy = (value)\n", i);
+        else
+            ften_text_append(
+                text,
+                "write_triples(&FT_OUT(%d, 3, copy, 0), held%d_##copy, held%d_##copy, value)\n",
+                access->pointer, i - 2, i - 1);
+    }
+}
+
+static void declare_boxes(ften_text *text, const ften_pass *pass, const ften_signature *signature)
+{
+    for (int i = 0; i < pass->column_count; i++) {
+        const ften_access *access = &signature->columns[i];
+        if (access->pointer == i)
+            ften_text_append(text, "    const ften_gather_box box%d = here.boxes[%d];\n", i, i);
+        ften_text_append(text, "#define FT_BOX_%d box%d\n#define FT_TYPE_%d %s\n", i,
+                         access->pointer, i, ften_dtype_name(access->dtype));
+    }
+}
+
+static void append_function(ften_text *text, const ften_pass *pass, const ften_signature *signature)
+{
+    bool gathers = ften_pass_gathers(pass);
     /* Two vectors a turn share the loop's own work, and hide each other's latency. */
-    int copies = pass->instruction_count < LONG_BODY ? 2 : 1;
-    ften_text_append(text, "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n",
-                     kit->real_bytes, kit->vector_bytes, ften_lanes_text, ften_block_text,
-                     ften_kernel_words_text);
-    ften_emit_operations(text, pass);
-    ften_text_append(text,
-                     "\nvoid " FTEN_KERNEL_SYMBOL "(const ften_block *block)\n{\n"
-                     "    FT_ENTER(block);\n"
-                     "    for (long i = 0; i < count; i += %d * FT_LANES) {\n"
-                     "        ften_prefetch(block, i, %d * FT_LANES);\n",
-                     copies, copies);
+    int copies = pass->instruction_count < LONG_BODY && !gathers ? 2 : 1;
+    ften_text_append(text, "\nvoid " FTEN_KERNEL_SYMBOL
+                           "(const ften_block *block, long first, long end)\n{\n"
+                           "    FT_ENTER(block);\n");
+    if (gathers)
+        declare_boxes(text, pass, signature);
+    ften_text_append(text, "    for (long i = first; i < end; i += %d * FT_LANES) {\n", copies);
+    for (int i = 0; i < signature->stream_count; i++) {
+        const ften_access *stream = &signature->streams[i];
+        int bytes = stream->width * (int)ften_dtype_size(stream->dtype);
+        ften_text_append(
+            text, "        ften_prefetch(here.streams[%d].address + i * %d, %d * FT_LANES);\n", i,
+            bytes, copies * bytes);
+    }
     ften_emit_body(text, pass, copies);
     ften_text_append(text, "    }\n}\n");
+}
+
+void ften_append_kernel_for(ften_text *text, const ften_pass *pass, const ften_signature *signature)
+{
+    const ften_kit *kit = ften_kit_for(pass->real);
+    ften_text_append(text,
+                     "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n%s\n",
+                     kit->real_bytes, kit->vector_bytes, ften_lanes_text, ften_block_text,
+                     ften_gather_lanes_text, ften_kernel_words_text);
+    ften_emit_operations(text, pass);
+    ften_arena arena = {0};
+    ften_instruction *instructions = FTEN_NEW(&arena, ften_instruction, pass->instruction_count);
+    if (instructions) {
+        define_loads(text, pass, signature, instructions);
+        define_stores(text, pass, signature);
+        ften_pass rewritten = *pass;
+        rewritten.instructions = instructions;
+        append_function(text, &rewritten, signature);
+    }
+    text->failed |= !instructions;
+    ften_arena_release(&arena);
+}
+
+void ften_append_kernel_source(ften_text *text, const ften_pass *pass)
+{
+    ften_arena arena = {0};
+    ften_signature signature;
+    if (ften_plain_signature(&signature, pass, &arena))
+        ften_append_kernel_for(text, pass, &signature);
+    else
+        text->failed = true;
+    ften_arena_release(&arena);
 }

@@ -1,5 +1,5 @@
 /* The vector routines of one instruction set in one precision. The kit_*.c files are built once for
- * each pair, and the best that the processor has is chosen when the library is first used. */
+ * each pair. */
 #ifndef FTEN_ENGINES_CPU_KIT_H
 #define FTEN_ENGINES_CPU_KIT_H
 
@@ -26,51 +26,46 @@ typedef struct ften_arithmetic {
     ften_operation_loop *loops[FTEN_OPERATION_COUNT];
     /* [inner][outer][side]: (a inner b) outer c, or on side 1, c outer (a inner b). */
     ften_operation_loop *pairs[FTEN_PAIRABLE_COUNT][FTEN_PAIRABLE_COUNT][2];
-    ften_function library[FTEN_OPERATION_COUNT]; /* each a real (*)(real, real) */
+    ften_routine library[FTEN_OPERATION_COUNT]; /* each a real (*)(real, real) */
 } ften_arithmetic;
 
-enum {
-    FTEN_GROUP_BYTES = 16 /* neighbouring components move between layouts this many at a time */
-};
+/* X(type, C type) for the elements that vector code reads by itself. */
+#define FTEN_LANE_TYPES(X)                                                                         \
+    X(FTEN_INT8, int8_t)                                                                           \
+    X(FTEN_UINT8, uint8_t)                                                                         \
+    X(FTEN_INT16, int16_t)                                                                         \
+    X(FTEN_UINT16, uint16_t)                                                                       \
+    X(FTEN_INT32, int32_t) X(FTEN_UINT32, uint32_t) X(FTEN_FLOAT32, float) X(FTEN_FLOAT64, double)
 
-/* How many neighbouring reals `split` and `join` take at once from samples `stride` apart. */
-static inline int ften_widest_group(int64_t stride, int real_bytes)
+static inline bool ften_is_lane_type(ften_dtype dtype)
 {
-    return stride == 3 ? 3 : FTEN_GROUP_BYTES / real_bytes;
+#define FTEN_OR_IS(listed, type) || dtype == (listed)
+    return false FTEN_LANE_TYPES(FTEN_OR_IS);
 }
 
-/* Strides count elements. */
-typedef struct ften_transfers {
-    /* To reals. Returns whether it met a 64-bit integer beyond 2^53. */
-    bool (*convert)(void *row, const void *data, ften_dtype dtype, int64_t stride, int64_t count);
-    /* The same, from element offsets. */
-    bool (*pick)(void *row, const void *data, ften_dtype dtype, const int64_t *offsets, int count);
-    /* `width` neighbouring reals of each sample to rows that are `row_bytes` apart. The stride
-     * is positive, and a whole group can be read at the first `roomy` samples. */
-    void (*split)(void *rows, int64_t row_bytes, int width, const void *data, int64_t stride,
-                  int64_t count, int64_t roomy);
-    /* The reverse. It writes nothing but those reals. */
-    void (*join)(void *data, int64_t stride, void *const *rows, int width, int64_t count);
+typedef struct ften_row_routines {
     void (*fill)(void *row, int64_t count, double value);
     /* To NaN, where a byte has any of the bits. */
     void (*blank)(void *row, int64_t count, const uint8_t *bytes, int64_t stride, uint8_t mask);
-} ften_transfers;
+    /* For samples of the block's line. An index without data is the sample's own. */
+    void (*gather)(void *row, const ften_block *block, int column, ften_dtype dtype,
+                   const ften_operand indices[3], long first, long end);
+} ften_row_routines;
 
 /* The partial of a row's values that are not NaN. `count` fills whole grains. */
 typedef void ften_row_tally(const void *row, int64_t count, ften_reduction_kind kind,
                             ften_partial *partial);
 
 typedef struct ften_kit {
-    const char *instruction_set;
     const char *const *compiler_flags; /* ends with null */
     int vector_bytes;
     int real_bytes;
     const ften_arithmetic *arithmetic;
-    const ften_transfers *transfers;
+    const ften_row_routines *rows;
     ften_row_tally *tally;
 } ften_kit;
 
-/* FIELDTENSOR_INSTRUCTION_SET, if it names one that the processor has, overrides the choice. */
+/* That of ften_instruction_set. */
 const ften_kit *ften_kit_for(ften_dtype real);
 
 /* A ften_scalar_evaluator that uses the interpreter's own float64 loops. */

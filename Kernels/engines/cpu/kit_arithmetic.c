@@ -1,6 +1,5 @@
 /* A loop for each row of the operation table. */
-#include "engines/cpu/kit.h"
-#include "engines/cpu/lanes.h"
+#include "engines/cpu/kit_powers.h"
 
 #include <math.h>
 
@@ -36,31 +35,23 @@
 
 #define NOWHERE ((lane_bits){0})
 
-FT_INLINE bool any_lane(lane_bits test)
-{
-#if FT_VECTOR_BYTES == 64
-    return _mm512_test_epi32_mask((__m512i)test, (__m512i)test) != 0;
-#elif FT_VECTOR_BYTES == 32
-    return !_mm256_testz_si256((__m256i)test, (__m256i)test);
-#else
-    scalar_bits all = 0;
-    for (int lane = 0; lane < FT_LANES; lane++)
-        all |= test[lane];
-    return all != 0;
-#endif
-}
-
 #define LIBRARY_FUNCTION(id, name, operands, cost, accuracy, distrusted)                           \
-    static real vector_##name(real a, real b)                                                      \
+    static real general_##name(real a, real b)                                                     \
     {                                                                                              \
         (void)b;                                                                                   \
         real result = IN_SLEEF(name, accuracy, ARGUMENTS_##operands(a, b));                        \
         lane_bits left = LEFT_TO_C(distrusted);                                                    \
-        if (any_lane(left))                                                                        \
+        if (ft_any_lane(left))                                                                     \
             for (int lane = 0; lane < FT_LANES; lane++)                                            \
                 if (left[lane])                                                                    \
                     result[lane] = CALL(IN_C(name), ARGUMENTS_##operands(a[lane], b[lane]));       \
         return result;                                                                             \
+    }                                                                                              \
+    static real vector_##name(real a, real b)                                                      \
+    {                                                                                              \
+        return FTEN_OP_##id == FTEN_OP_LOG   ? FT_KIT_NAME(log)(a, general_##name)                 \
+               : FTEN_OP_##id == FTEN_OP_POW ? FT_KIT_NAME(pow)(a, b, general_##name)              \
+                                             : general_##name(a, b);                               \
     }
 
 FTEN_LIBRARY_OPERATIONS(LIBRARY_FUNCTION)
@@ -109,7 +100,7 @@ FTEN_LIBRARY_OPERATIONS(LIBRARY_LOOP)
 PAIRABLE(PAIR_LOOPS)
 
 #define LOOP_ENTRY(id, name, ...) [FTEN_OP_##id] = loop_##name,
-#define LIBRARY_ENTRY(id, name, ...) [FTEN_OP_##id] = (ften_function)vector_##name,
+#define LIBRARY_ENTRY(id, name, ...) [FTEN_OP_##id] = (ften_routine)vector_##name,
 
 const ften_arithmetic FT_KIT_NAME(arithmetic) = {
     .loops = {FTEN_EXACT_OPERATIONS(LOOP_ENTRY) FTEN_LIBRARY_OPERATIONS(LOOP_ENTRY)},

@@ -27,6 +27,34 @@ FT_INLINE real ft_splat(scalar x)
     return x - (real){0};
 }
 
+/* Spelled out: with a loop, kernels take ten times as long to compile. */
+FT_INLINE lane_bits ft_lane_numbers(void)
+{
+#if FT_LANES == 16
+    return (lane_bits){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#elif FT_LANES == 8
+    return (lane_bits){0, 1, 2, 3, 4, 5, 6, 7};
+#elif FT_LANES == 4
+    return (lane_bits){0, 1, 2, 3};
+#else
+    return (lane_bits){0, 1};
+#endif
+}
+
+FT_INLINE int ft_any_lane(lane_bits test)
+{
+#if FT_VECTOR_BYTES == 64
+    return __builtin_ia32_cvtd2mask512((int __attribute__((vector_size(64))))test) != 0;
+#elif FT_VECTOR_BYTES == 32
+    return __builtin_ia32_movmskps256((float __attribute__((vector_size(32))))test) != 0;
+#else
+    scalar_bits all = 0;
+    for (int lane = 0; lane < FT_LANES; lane++)
+        all |= test[lane];
+    return all != 0;
+#endif
+}
+
 FT_INLINE lane_bits ft_sign_bit(real x)
 {
     return (lane_bits)x & (lane_bits)ft_splat(-0.0F);

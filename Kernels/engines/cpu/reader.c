@@ -1,236 +1,261 @@
 #include "engines/cpu/reader.h"
 
-#include "engines/cpu/ring.h"
 #include "engines/cpu/row_memory.h"
+#include "tensor/rows.h"
 
-#include <math.h>
 #include <string.h>
 
-/* A load that reads a cursor's row. */
-typedef struct outlet {
-    const void **load;
-    int64_t slot_offset; /* bytes */
-    int64_t direct_step; /* bytes, to the next row in its column */
-} outlet;
+enum {
+    SHORT_COPY_BYTES = 1024
+};
 
-/* Where one row of a strip stands. Away from borders, the next row across is one step on. */
-typedef struct ften_cursor {
-    ften_ring *ring;
-    const outlet *outlets;
-    const outlet *outlets_end;
-    bool may_be_direct;   /* every column is rows of reals already */
-    bool is_direct;       /* the loads point into the columns, not into the ring */
-    int64_t direct_count; /* reals in a column, if one row runs on into the next; else 0 */
-    int64_t steps_left;
-    int64_t tapped[3];   /* before the border's mapping */
-    int64_t position[3]; /* after it */
-    int64_t place;       /* in the ring */
-} cursor;
+typedef struct ften_input_state {
+    const ften_input *input;
+    ften_range plain[3];
+    char *copy; /* a line of tuples or, if they are not read in place, a row for each column */
+    ften_stretch interior; /* of each row of the line */
+    int64_t *sources;      /* for the other samples: bytes from where the row's first would be */
+} input_state;
 
-typedef struct ften_axis_row {
-    const ften_load *load;
-    int way;
-    int64_t position;
-    double value;
-    char *data;
-} axis_row;
-
-static cursor new_cursor(const ften_reader *reader, const ften_strip_row *wanted, outlet *outlets)
+/* For each column of the widest tuples, whatever their type. */
+static int64_t unconverted_pitch(const ften_tiling *tiling)
 {
-    const ften_tiling *tiling = reader->tiling;
-    ften_ring *ring = &reader->rings[wanted->strip];
-    cursor self = {.ring = ring,
-                   .outlets = outlets + wanted->first_reader,
-                   .outlets_end = outlets + wanted->first_reader + wanted->reader_count,
-                   .may_be_direct = !ring->strip->along.inward,
-                   .direct_count = ften_sample_count(&ring->columns->extent)};
-    for (int i = 0; i < ring->strip->column_count; i++) {
-        const ften_column *column = &ring->columns[i];
-        self.may_be_direct &= column->dtype == tiling->job.pass->real &&
-                              column->strides[tiling->axes[FTEN_ALONG]] == 1;
-        if (column->strides[0] != 1 || !ften_column_is_linear(column))
-            self.direct_count = 0;
-    }
-    int64_t real_bytes = tiling->kit->real_bytes;
-    for (int i = wanted->first_reader; i < wanted->first_reader + wanted->reader_count; i++) {
-        const ften_strip_reader *at = &tiling->strips.readers[i];
-        int64_t stride = ring->columns[at->column].strides[tiling->axes[FTEN_ACROSS]];
-        outlets[i] = (outlet){&reader->loads[at->load],
-                              at->column * ring->column_bytes + at->shift * real_bytes,
-                              (int64_t)((uint64_t)stride * real_bytes)};
-    }
-    return self;
+    return tiling->line_capacity * (int64_t)sizeof(double) + FTEN_CACHE_LINE_BYTES;
 }
 
-bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena *arena)
+static bool init_input(ften_reader *reader, input_state *self, ften_arena *arena)
 {
-    const ften_pass *pass = tiling->job.pass;
-    *reader = (ften_reader){.tiling = tiling,
-                            .loads = FTEN_NEW(arena, const void *, pass->load_count),
-                            .rings = FTEN_NEW(arena, ften_ring, tiling->strips.strip_count),
-                            .cursors = FTEN_NEW(arena, cursor, tiling->strips.row_count),
-                            .axis_rows = FTEN_NEW(arena, axis_row, pass->load_count)};
-    outlet *outlets = FTEN_NEW(arena, outlet, pass->load_count);
-    if (!outlets || !reader->loads || !reader->rings || !reader->cursors || !reader->axis_rows)
+    const ften_tiling *tiling = reader->tiling;
+    const ften_tuples *tuples = self->input->tuples;
+    for (int direction = 0; direction < 3; direction++)
+        self->plain[direction] = ften_plain_range(tiling, self->input, direction);
+    ften_range region = tiling->region[FTEN_ALONG];
+    int64_t shell =
+        ften_clamp(self->plain[FTEN_ALONG].first - region.first, 0, tiling->row_length) +
+        ften_clamp(region.last - self->plain[FTEN_ALONG].last, 0, tiling->row_length);
+    self->sources = FTEN_NEW(arena, int64_t, shell);
+    self->copy = tuples->is_in_place
+                     ? ften_new_rows(arena, tiling->line_capacity, tuples->stride * tuples->size)
+                     : ften_new_rows(arena, tuples->count, ften_row_pitch(tiling));
+    if (!self->sources || !self->copy)
         return false;
-    for (int i = 0; i < tiling->strips.strip_count; i++)
-        if (!ften_ring_init(&reader->rings[i], &tiling->strips.strips[i], tiling, arena))
-            return false;
-    for (int i = 0; i < tiling->strips.row_count; i++)
-        reader->cursors[i] = new_cursor(reader, &tiling->strips.rows[i], outlets);
-    for (int i = 0; i < pass->load_count; i++) {
-        if (pass->loads[i].kind == FTEN_LOAD_COLUMN)
-            continue;
-        axis_row *row = &reader->axis_rows[reader->axis_row_count++];
-        *row = (axis_row){.load = &pass->loads[i],
-                          .position = INT64_MIN,
-                          .value = NAN,
-                          .data = ften_new_rows(arena, 1, tiling->row_bytes)};
-        while (tiling->axes[row->way] != row->load->axis)
-            row->way++;
-        reader->loads[i] = row->data;
-        if (!row->data)
+    if (tuples->is_in_place)
+        return true;
+    for (int i = 0; i < tuples->count; i++)
+        reader->pointers[0][self->input->pointer + i] =
+            reader->pointers[1][self->input->pointer + i] = self->copy + i * ften_row_pitch(tiling);
+    if (tuples->columns->dtype == tiling->job.pass->real || reader->unconverted)
+        return true;
+    reader->unconverted = ften_new_rows(arena, FTEN_WIDEST_TUPLE, unconverted_pitch(tiling));
+    return reader->unconverted;
+}
+
+bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, bool is_compiled,
+                      ften_arena *arena)
+{
+    const ften_accesses *accesses = &tiling->accesses;
+    *reader =
+        (ften_reader){.tiling = tiling,
+                      .pointers = {FTEN_NEW(arena, const void *, accesses->pointer_count),
+                                   FTEN_NEW(arena, const void *, accesses->pointer_count)},
+                      .shell = FTEN_NEW(arena, ften_stretch, tiling->line_capacity / tiling->grain),
+                      /* The interpreter pays for each step of each stretch. */
+                      .shortest_interior = is_compiled ? 2 * tiling->grain : tiling->line_capacity,
+                      .inputs = FTEN_NEW(arena, input_state, accesses->input_count)};
+    if (!reader->pointers[0] || !reader->pointers[1] || !reader->shell || !reader->inputs)
+        return false;
+    for (int i = 0; i < accesses->input_count; i++) {
+        reader->inputs[i].input = &accesses->inputs[i];
+        if (!init_input(reader, &reader->inputs[i], arena))
             return false;
     }
     return true;
 }
 
-static void update_axis_row(const ften_tiling *tiling, axis_row *self, const ften_row *row)
+static inline int64_t tapped_position(const ften_tiling *tiling, const input_state *self,
+                                      int direction, int64_t position)
 {
-    const ften_kit *kit = tiling->kit;
-    int64_t position = row->start[self->way];
-    if (position == self->position)
+    ften_tap tap = self->input->taps[direction];
+    if (position >= self->plain[direction].first && position <= self->plain[direction].last)
+        return position + tap.offset;
+    int axis = tiling->axes[direction];
+    return ften_position_in(&tiling->job, self->input->tuples->columns, axis,
+                            ften_job_tap_position(&tiling->job, axis, tap, position));
+}
+
+static void find_sources(const ften_tiling *tiling, input_state *self, const ften_line *line)
+{
+    const ften_tuples *tuples = self->input->tuples;
+    int64_t start = line->start[FTEN_ALONG];
+    int64_t first = ften_clamp(self->plain[FTEN_ALONG].first - start, 0, line->length);
+    int64_t end = ften_clamp(self->plain[FTEN_ALONG].last - start + 1, first, line->length);
+    self->interior = (ften_stretch){first, end};
+    for (int64_t n = 0; n < line->length - (end - first); n++) {
+        int64_t sample = n < first ? n : n + (end - first);
+        int64_t position = tapped_position(tiling, self, FTEN_ALONG, start + sample);
+        self->sources[n] =
+            (int64_t)((uintptr_t)(position - start - self->input->taps[FTEN_ALONG].offset) *
+                      tuples->steps[FTEN_ALONG]);
+    }
+}
+
+static void add_to_shell(ften_reader *reader, int64_t first, int64_t end, int64_t padded_count)
+{
+    if (first == end)
         return;
-    self->position = position;
-    if (self->way == FTEN_ALONG) {
-        for (int64_t i = 0; i < row->count; i++)
-            kit->transfers->fill(self->data + i * kit->real_bytes, 1,
-                                 ften_job_axis_value(&tiling->job, self->load, position + i));
+    int64_t grain = reader->tiling->grain;
+    first &= -grain;
+    end = (end + grain - 1) & -grain;
+    if (padded_count - end < reader->shortest_interior)
+        end = padded_count;
+    ften_stretch *last = reader->shell_count ? &reader->shell[reader->shell_count - 1] : NULL;
+    if (last && first - last->end < reader->shortest_interior)
+        last->end = ften_max(last->end, end);
+    else
+        reader->shell[reader->shell_count++] =
+            (ften_stretch){first < reader->shortest_interior ? 0 : first, end};
+}
+
+static void plan_shell(ften_reader *reader, const ften_line *line)
+{
+    bool has_moved = line->start[FTEN_ALONG] != reader->planned.start[FTEN_ALONG] ||
+                     line->length != reader->planned.length;
+    if (!has_moved && line->rows == reader->planned.rows)
         return;
+    reader->planned = *line;
+    ften_stretch interior = {0, line->length};
+    for (int i = 0; i < reader->tiling->accesses.input_count; i++) {
+        input_state *input = &reader->inputs[i];
+        if (has_moved)
+            find_sources(reader->tiling, input, line);
+        if (input->input->tuples->is_in_place)
+            interior = (ften_stretch){ften_max(interior.first, input->interior.first),
+                                      ften_min(interior.end, input->interior.end)};
     }
-    double value = ften_job_axis_value(&tiling->job, self->load, position);
-    if (value != self->value)
-        kit->transfers->fill(self->data, tiling->row_length, value);
-    self->value = value;
-}
-
-/* How many rows, from the cursor's on, lie in the columns as they are, with room for the padding.
- */
-static int64_t direct_rows(const ften_tiling *tiling, const cursor *self,
-                           const ften_strip_row *wanted, const ften_row *row)
-{
-    const ften_column *column = self->ring->columns;
-    int axis = tiling->axes[FTEN_ALONG];
-    int64_t start = self->position[FTEN_ALONG];
-    int64_t room = ften_last(&column->extent, axis) + 1 - start - wanted->high;
-    if (!self->may_be_direct || start + wanted->low < ften_first(&column->extent, axis) ||
-        row->count > room)
-        return 0;
-    if (row->padded_count <= room)
-        return INT64_MAX;
-    if (!self->direct_count)
-        return 0;
-    int64_t spare = self->direct_count - ften_offset_in(tiling, column, self->position) -
-                    wanted->high - row->padded_count;
-    return spare < 0 ? 0 : 1 + spare / ften_max(column->strides[tiling->axes[FTEN_ACROSS]], 1);
-}
-
-static int64_t place_in_ring(const int64_t tapped[3], ften_ring_size size)
-{
-    if (size.slots == 1)
-        return 0;
-    int64_t place = (tapped[FTEN_THROUGH] * size.plane_slots + tapped[FTEN_ACROSS]) % size.slots;
-    return place < 0 ? place + size.slots : place;
-}
-
-static inline void read_from_ring(const cursor *self, const ften_row *row)
-{
-    ften_ring *ring = self->ring;
-    char *slot = ring->slots + self->place * ring->slot_bytes;
-    int64_t *held = ring->held[self->place];
-    const int64_t *tapped = self->tapped;
-    if (held[0] != tapped[0] || held[1] != tapped[1] || held[2] != tapped[2]) {
-        for (int way = 0; way < 3; way++)
-            held[way] = tapped[way];
-        ften_ring_stage(ring, slot, tapped[FTEN_ALONG], row->count, self->position[FTEN_ACROSS],
-                        self->position[FTEN_THROUGH]);
-    }
-    for (const outlet *at = self->outlets, *end = self->outlets_end; at < end; at++)
-        *at->load = slot + at->slot_offset;
-}
-
-static void seek(ften_reader *reader, cursor *self, const ften_strip_row *wanted,
-                 const ften_row *row)
-{
-    const ften_tiling *tiling = reader->tiling;
-    const ften_job *job = &tiling->job;
-    const ften_column *columns = self->ring->columns;
-    self->tapped[FTEN_ALONG] = row->start[FTEN_ALONG];
-    self->position[FTEN_ALONG] = row->start[FTEN_ALONG] + self->ring->strip->along.offset;
-    for (int way = FTEN_ACROSS; way <= FTEN_THROUGH; way++) {
-        int axis = tiling->axes[way];
-        ften_tap tap = way == FTEN_ACROSS ? wanted->across : wanted->through;
-        self->tapped[way] = ften_job_tap_position(job, axis, tap, row->start[way]);
-        self->position[way] = ften_position_in(job, columns, axis, self->tapped[way]);
-    }
-    ften_span_of_positions plain =
-        ften_plain_positions(job, columns, tiling->axes[FTEN_ACROSS], wanted->across);
-    int64_t across = row->start[FTEN_ACROSS];
-    self->steps_left = across >= plain.first ? plain.last - across : 0;
-
-    int64_t direct = direct_rows(tiling, self, wanted, row);
-    self->is_direct = direct > 0;
-    if (!self->is_direct) {
-        self->place = place_in_ring(self->tapped, self->ring->size);
-        read_from_ring(self, row);
-        return;
-    }
-    self->steps_left = ften_min(self->steps_left, direct - 1);
-    const ften_strip_reader *readers = &tiling->strips.readers[wanted->first_reader];
-    for (const ften_strip_reader *at = readers; at < readers + wanted->reader_count; at++) {
-        const ften_column *column = &columns[at->column];
-        int64_t offset = ften_offset_in(tiling, column, self->position) + at->shift;
-        reader->loads[at->load] = (const char *)column->data + offset * tiling->kit->real_bytes;
+    reader->shell_count = 0;
+    for (int64_t row = 0; row < line->count; row += line->length) {
+        add_to_shell(reader, row, row + interior.first, line->padded_count);
+        add_to_shell(reader, row + interior.end, row + line->length, line->padded_count);
     }
 }
 
-static inline void step(cursor *self, const ften_row *row)
+static inline __attribute__((always_inline)) void copy_border_bytes(const input_state *self,
+                                                                    const ften_line *line,
+                                                                    uintptr_t from, char *to,
+                                                                    int64_t step, size_t bytes)
 {
-    self->steps_left--;
-    if (self->is_direct) {
-        for (const outlet *at = self->outlets, *end = self->outlets_end; at < end; at++)
-            *at->load = (const char *)*at->load + at->direct_step;
-        return;
+    const uintptr_t row_step = self->input->tuples->steps[FTEN_ACROSS];
+    const ften_stretch interior = self->interior;
+    const int64_t rows = line->rows;
+    const int64_t length = line->length;
+    for (int64_t n = 0; n < length - (interior.end - interior.first); n++) {
+        uintptr_t source = from + self->sources[n];
+        char *target = to + (n < interior.first ? n : n + (interior.end - interior.first)) * step;
+        for (int64_t row = 0; row < rows; row++, source += row_step, target += length * step)
+            memcpy(target, (const char *)source, bytes);
     }
-    self->tapped[FTEN_ACROSS]++;
-    self->position[FTEN_ACROSS]++;
-    self->place = self->place + 1 < self->ring->size.slots ? self->place + 1 : 0;
-    read_from_ring(self, row);
 }
 
-void ften_read_row(ften_reader *reader, const ften_row *row)
+/* Puts `bytes` of each sample outside the interior into a copy whose samples are `step` apart. */
+static void copy_border(const input_state *self, const ften_line *line, uintptr_t from, char *to,
+                        int64_t step, int64_t bytes)
 {
-    const ften_tiling *tiling = reader->tiling;
-    for (int i = 0; i < reader->axis_row_count; i++)
-        update_axis_row(tiling, &reader->axis_rows[i], row);
-    bool is_beside = true;
-    for (int way = 0; way < 3; way++) {
-        is_beside &= row->start[way] == reader->next_start[way];
-        reader->next_start[way] = row->start[way] + (way == FTEN_ACROSS);
-    }
-    for (int i = 0; i < tiling->strips.row_count; i++) {
-        cursor *self = &reader->cursors[i];
-        if (is_beside && self->steps_left > 0)
-            step(self, row);
+    if (bytes == sizeof(float))
+        copy_border_bytes(self, line, from, to, step, sizeof(float));
+    else if (bytes == sizeof(double))
+        copy_border_bytes(self, line, from, to, step, sizeof(double));
+    else if (bytes == sizeof(float[3]))
+        copy_border_bytes(self, line, from, to, step, sizeof(float[3]));
+    else
+        copy_border_bytes(self, line, from, to, step, (size_t)bytes);
+}
+
+static void copy_shell(const ften_reader *reader, const input_state *self, const char *from)
+{
+    typedef char part __attribute__((vector_size(16), aligned(1), may_alias));
+    char *to = self->copy;
+    int64_t step = (int64_t)self->input->tuples->steps[FTEN_ALONG];
+    for (int i = 0; i < reader->shell_count; i++) {
+        int64_t first = reader->shell[i].first * step;
+        int64_t end = reader->shell[i].end * step;
+        if (end - first >= SHORT_COPY_BYTES || (end - first) % sizeof(part[4]))
+            memcpy(to + first, from + first, (size_t)(end - first));
         else
-            seek(reader, self, &tiling->strips.rows[i], row);
+            for (; first < end; first += sizeof(part[4]))
+                for (int n = 0; n < 4; n++)
+                    ((part *)(to + first))[n] = ((const part *)(from + first))[n];
     }
 }
 
-bool ften_reader_rounded_integers(const ften_reader *reader)
+/* The general way, which reads no byte but the line's own: for other layouts and types, and at the
+ * ends of an array. */
+static void copy_line(ften_reader *reader, const input_state *self, const ften_line *line,
+                      uintptr_t from)
 {
-    bool rounded = reader->gathered_rounded_integers;
-    for (int i = 0; i < reader->tiling->strips.strip_count; i++)
-        rounded |= reader->rings[i].rounded_integers;
-    return rounded;
+    const ften_tiling *tiling = reader->tiling;
+    const ften_tuples *tuples = self->input->tuples;
+    ften_dtype dtype = tuples->columns->dtype;
+    bool converts = !tuples->is_in_place && dtype != tiling->job.pass->real;
+    char *to = converts ? reader->unconverted : self->copy;
+    int64_t pitch = converts ? unconverted_pitch(tiling) : ften_row_pitch(tiling);
+    int64_t step = tuples->size * (tuples->is_in_place ? tuples->stride : 1);
+    int64_t pieces = ften_piece_count(line, tuples);
+    int64_t count =
+        (pieces > 1 ? 0 : line->count - line->length) + self->interior.end - self->interior.first;
+    for (int64_t piece = 0; piece < pieces && self->interior.first < self->interior.end; piece++) {
+        const char *source = (const char *)(from + piece * tuples->steps[FTEN_ACROSS] +
+                                            self->interior.first * tuples->steps[FTEN_ALONG]);
+        char *target = to + (piece * line->length + self->interior.first) * step;
+        if (tuples->is_in_place)
+            memcpy(target, source, (size_t)((count - 1) * step + tuples->count * tuples->size));
+        else
+            ften_unzip(source, tuples->stride, tuples->count, (size_t)tuples->size, target,
+                       (size_t)pitch, (int)count);
+    }
+    if (tuples->is_in_place) {
+        copy_border(self, line, from, to, step, tuples->count * tuples->size);
+        return;
+    }
+    for (int i = 0; i < tuples->count; i++) {
+        if (self->interior.end - self->interior.first < line->length)
+            copy_border(self, line, from + i * tuples->size, to + i * pitch, step, step);
+        if (converts)
+            reader->rounded_integers |=
+                ften_to_reals(to + i * pitch, dtype, self->copy + i * ften_row_pitch(tiling),
+                              tiling->job.pass->real, (int)line->count);
+    }
+}
+
+static void read_input(ften_reader *reader, const input_state *self, const ften_line *line)
+{
+    const ften_input *input = self->input;
+    const ften_tuples *tuples = input->tuples;
+    const char *from = ften_tuple_at(
+        tuples,
+        (const int64_t[]){
+            line->start[FTEN_ALONG] + input->taps[FTEN_ALONG].offset,
+            tapped_position(reader->tiling, self, FTEN_ACROSS, line->start[FTEN_ACROSS]),
+            tapped_position(reader->tiling, self, FTEN_THROUGH, line->start[FTEN_THROUGH])});
+    uintptr_t address = (uintptr_t)from;
+    uintptr_t step = tuples->steps[FTEN_ALONG];
+    const void *in_shell = self->copy;
+    if (!tuples->is_in_place || ften_piece_count(line, tuples) > 1 || address < tuples->low ||
+        address > tuples->high || line->padded_count * step > tuples->high - address) {
+        copy_line(reader, self, line, address);
+        from = self->copy;
+    } else if (self->interior.end - self->interior.first < line->length) {
+        copy_shell(reader, self, from);
+        copy_border(self, line, address, self->copy, (int64_t)step, tuples->count * tuples->size);
+    } else {
+        in_shell = from;
+    }
+    reader->pointers[0][input->pointer] = from;
+    reader->pointers[1][input->pointer] = in_shell;
+}
+
+void ften_read_line(ften_reader *reader, const ften_line *line)
+{
+    plan_shell(reader, line);
+    for (int i = 0; i < reader->tiling->accesses.input_count; i++)
+        read_input(reader, &reader->inputs[i], line);
 }

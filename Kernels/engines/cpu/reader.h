@@ -1,30 +1,34 @@
-/* Presenting each load of a pass as a plain row of reals: straight from the caller's memory where
- * it already is one, else from a strip. One for each thread. */
+/* Aiming an engine at the inputs of a line. One for each thread.
+ *
+ * A border across or through the rows only moves a pointer. Along them, the few samples whose taps
+ * meet a border are the shell: the grains that hold them are copied, with the border's values put
+ * in, and the engine reads those copies there. Everywhere else it reads the caller's memory. */
 #ifndef FTEN_ENGINES_CPU_READER_H
 #define FTEN_ENGINES_CPU_READER_H
 
 #include "engines/cpu/tiling.h"
 
+/* Samples of a line. */
+typedef struct ften_stretch {
+    int64_t first, end;
+} ften_stretch;
+
 typedef struct ften_reader {
     const ften_tiling *tiling;
-    const void **loads; /* valid until the next row */
-    struct ften_ring *rings;
-    struct ften_cursor *cursors; /* one for each row of a strip */
-    int64_t next_start[3];       /* of the row beside the last */
-    struct ften_axis_row *axis_rows;
-    int axis_row_count;
-    bool gathered_rounded_integers;
+    const void **pointers[2]; /* for the interior, then for the shell */
+    ften_stretch *shell;      /* in rising order */
+    int shell_count;
+    bool rounded_integers;
+    int64_t shortest_interior; /* a shorter stretch is left to the shell */
+    struct ften_input_state *inputs;
+    char *unconverted;
+    ften_line planned; /* the shell is that of a line like this */
 } ften_reader;
 
 /* False when memory runs out. */
-bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena *arena);
+bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, bool is_compiled,
+                      ften_arena *arena);
 
-void ften_read_row(ften_reader *reader, const ften_row *row);
-
-bool ften_reader_rounded_integers(const ften_reader *reader);
-
-/* See ften_block's `gather`. */
-void ften_gather(ften_reader *reader, const ften_row *row, int column, int64_t first, int64_t count,
-                 const void *const indices[3], void *result);
+void ften_read_line(ften_reader *reader, const ften_line *line);
 
 #endif

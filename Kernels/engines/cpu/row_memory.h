@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    FTEN_LINE_BYTES = 64
+    FTEN_CACHE_LINE_BYTES = 64
 };
 
 static inline int64_t ften_divide_up(int64_t count, int64_t unit)
@@ -23,8 +23,8 @@ static inline int64_t ften_round_up(int64_t count, int64_t unit)
 /* Zeroed, and starting on a cache line. Null when memory runs out. */
 static inline char *ften_new_rows(ften_arena *arena, int64_t count, int64_t row_bytes)
 {
-    char *memory = FTEN_NEW(arena, char, (count * row_bytes) + FTEN_LINE_BYTES);
-    return memory ? memory + (-(uintptr_t)memory & (FTEN_LINE_BYTES - 1)) : NULL;
+    char *memory = FTEN_NEW(arena, char, (count * row_bytes) + FTEN_CACHE_LINE_BYTES);
+    return memory ? memory + (-(uintptr_t)memory & (FTEN_CACHE_LINE_BYTES - 1)) : NULL;
 }
 
 #endif

@@ -1,11 +1,11 @@
-/* Running a job on the CPU's threads. */
+/* Running a job on threads, line by line. */
 #ifndef FTEN_ENGINES_CPU_SWEEP_H
 #define FTEN_ENGINES_CPU_SWEEP_H
 
-#include "engines/cpu/block.h"
-#include "engines/job.h"
+#include "engines/cpu/tiling.h"
 
-/* With a null kernel, on the interpreter. */
-ften_status ften_sweep(const ften_job *job, ften_kernel *kernel, ften_error *error);
+/* The tiling is oriented, and has the accesses of the engine. A null kernel is the interpreter. */
+ften_status ften_sweep(ften_tiling *tiling, ften_kernel *kernel, ften_arena *arena,
+                       ften_error *error);
 
 #endif

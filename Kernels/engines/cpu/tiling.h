@@ -1,111 +1,69 @@
-/* Cutting a job's region into rows, and rows into the tiles that threads take. The cut of a job
- * with reductions depends on the job alone, so that they add up in the same order on any engine and
- * thread count. */
+/* Cutting a job's region into the lines that an engine computes at once, and the tiles that threads
+ * take. The cut of a job with reductions depends on the job alone, so that they add up in the same
+ * order on any engine and thread count. */
 #ifndef FTEN_ENGINES_CPU_TILING_H
 #define FTEN_ENGINES_CPU_TILING_H
 
+#include "engines/cpu/access.h"
 #include "engines/cpu/kit.h"
-#include "engines/cpu/strips.h"
-#include "engines/job.h"
+#include "engines/cpu/row_memory.h"
+
+typedef struct ften_range {
+    int64_t first, last;
+} ften_range;
 
 typedef struct ften_tiling {
-    ften_job job; /* as one long line of samples, where that is the same work */
+    ften_job job; /* as one long row of samples, where that is the same work */
     const ften_kit *kit;
-    int axes[3]; /* the grid axis of each way */
-    ften_strips strips;
-    int64_t row_length;      /* the most samples in a row */
-    int64_t row_bytes;       /* of a scratch row: whole grains */
-    int64_t tile_lengths[3]; /* by way, in samples */
+    int axes[3];          /* the grid axis of each direction */
+    ften_range region[3]; /* by direction */
+    ften_accesses accesses;
+    int64_t grain;         /* in samples */
+    int64_t row_length;    /* the most samples of one row in a line */
+    int64_t line_rows;     /* the most rows in a line */
+    ften_range plain_rows; /* those for which no tap meets a border; the others go singly */
+    int64_t line_capacity; /* in samples: whole grains */
+    int64_t tile_lengths[3];
     int64_t tile_counts[3];
     int64_t tile_count;
 } ften_tiling;
 
-/* A run of samples along the first way. */
-typedef struct ften_row {
-    int64_t start[3]; /* by way */
-    int64_t count;
+/* Part of a row, or whole rows that follow each other. */
+typedef struct ften_line {
+    int64_t start[3]; /* by direction */
+    int64_t length;   /* of each row */
+    int64_t rows;
+    int64_t count;        /* of samples */
     int64_t padded_count; /* rounded up to the grain */
-} ften_row;
+} ften_line;
 
-/* False when memory runs out. */
-bool ften_tiling_init(ften_tiling *tiling, const ften_job *job, int threads, ften_arena *arena);
-
-/* The first and last position of a tile, by way. */
-void ften_tile_bounds(const ften_tiling *tiling, int64_t tile, int64_t first[3], int64_t last[3]);
-
-/* A strip's rows take turns in a circle of slots, in the order of the sweep. A new row then
- * replaces one that was read a moment ago, and is still in the first-level cache. */
-typedef struct ften_ring_size {
-    int slots;
-    int plane_slots; /* from a row to the same row of the next plane */
-} ften_ring_size;
-
-ften_ring_size ften_ring_size_of(const ften_tiling *tiling, const ften_strip *strip);
-
-/* Finds a column's elements from positions that are given by way. */
-typedef struct ften_addressing {
-    int64_t first[3];
-    int64_t strides[3];
-} ften_addressing;
-
-static inline ften_addressing ften_addressing_of(const ften_tiling *tiling,
-                                                 const ften_column *column)
+/* In how many equal pieces the line's tuples lie in memory. */
+static inline int64_t ften_piece_count(const ften_line *line, const ften_tuples *tuples)
 {
-    ften_addressing addressing;
-    for (int way = 0; way < 3; way++) {
-        addressing.first[way] = ften_first(&column->extent, tiling->axes[way]);
-        addressing.strides[way] = column->strides[tiling->axes[way]];
-    }
-    return addressing;
+    return tuples->rows_run_on ? 1 : line->rows;
 }
 
-/* It wraps for positions far outside the column. */
-static inline int64_t ften_offset_at(const ften_addressing *addressing, const int64_t position[3])
+/* Bytes between scratch rows of reals: an odd number of cache lines, so that they do not compete
+ * for the same sets. */
+static inline int64_t ften_row_pitch(const ften_tiling *tiling)
 {
-    uint64_t offset = 0;
-    for (int way = 0; way < 3; way++)
-        offset += (uint64_t)(position[way] - addressing->first[way]) * addressing->strides[way];
-    return (int64_t)offset;
+    return tiling->line_capacity * tiling->kit->real_bytes + FTEN_CACHE_LINE_BYTES;
 }
 
-static inline int64_t ften_offset_in(const ften_tiling *tiling, const ften_column *column,
-                                     const int64_t position[3])
-{
-    ften_addressing addressing = ften_addressing_of(tiling, column);
-    return ften_offset_at(&addressing, position);
-}
+/* Sets the members before `accesses`. False when memory runs out. */
+bool ften_tiling_orient(ften_tiling *tiling, const ften_job *job, ften_arena *arena);
 
-typedef struct ften_span_of_positions {
-    int64_t first, last;
-} ften_span_of_positions;
+/* Sets those after it. */
+void ften_tiling_cut(ften_tiling *tiling, int threads);
 
-/* The positions from which a tap finds simply the column's sample `tap.offset` further on. */
-static inline ften_span_of_positions
-ften_plain_positions(const ften_job *job, const ften_column *column, int axis, ften_tap tap)
-{
-    ften_span_of_positions plain = {ften_first(&column->extent, axis) - tap.offset,
-                                    ften_last(&column->extent, axis) - tap.offset};
-    if (tap.inward) {
-        plain.first = ften_max(plain.first, ften_first(&job->grid.whole, axis) + 1);
-        plain.last = ften_min(plain.last, ften_last(&job->grid.whole, axis) - 1);
-    }
-    return plain;
-}
+/* By direction. */
+void ften_tile_bounds(const ften_tiling *tiling, int64_t tile, ften_range bounds[3]);
+
+/* The positions from which an input finds simply the sample that is its offset further on. */
+ften_range ften_plain_range(const ften_tiling *tiling, const ften_input *input, int direction);
 
 /* Where a read at any position along `axis` lands in the column. */
-static inline int64_t ften_position_in(const ften_job *job, const ften_column *column, int axis,
-                                       int64_t position)
-{
-    int64_t first = ften_first(&column->extent, axis);
-    int64_t last = ften_last(&column->extent, axis);
-    if (position >= first && position <= last)
-        return position;
-    position = ften_border_map(job->borders[axis], position, ften_first(&job->grid.whole, axis),
-                               ften_last(&job->grid.whole, axis));
-    return ften_clamp(position, first, last);
-}
-
-/* Whether the column's samples follow each other, x fastest, `strides[0]` apart. */
-bool ften_column_is_linear(const ften_column *column);
+int64_t ften_position_in(const ften_job *job, const ften_column *column, int axis,
+                         int64_t position);
 
 #endif

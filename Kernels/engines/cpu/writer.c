@@ -1,104 +1,113 @@
 #include "engines/cpu/writer.h"
 
 #include "engines/cpu/row_memory.h"
+#include "tensor/rows.h"
 
 #include <math.h>
-
-/* An odd number of cache lines, so that rows do not compete for the same sets. */
-static char *scratch_row(const ften_writer *writer, int store)
-{
-    return writer->scratch + store * (writer->tiling->row_bytes + FTEN_LINE_BYTES);
-}
+#include <string.h>
 
 bool ften_writer_init(ften_writer *writer, const ften_tiling *tiling, ften_arena *arena)
 {
-    const ften_pass *pass = tiling->job.pass;
+    int count = tiling->job.pass->store_count;
     *writer =
-        (ften_writer){tiling, FTEN_NEW(arena, void *, pass->store_count),
-                      ften_new_rows(arena, pass->store_count, tiling->row_bytes + FTEN_LINE_BYTES),
-                      FTEN_NEW(arena, int, pass->store_count)};
-    if (!writer->stores || !writer->scratch || !writer->widths)
+        (ften_writer){tiling, {FTEN_NEW(arena, void *, count), FTEN_NEW(arena, void *, count)}, 0};
+    char *rows = ften_new_rows(arena, count, ften_row_pitch(tiling));
+    if (!writer->pointers[0] || !writer->pointers[1] || !rows)
         return false;
-    for (int i = 0; i < pass->store_count; i++) {
-        writer->stores[i] = scratch_row(writer, i);
-        writer->widths[i - pass->stores[i].component]++;
-    }
+    for (int i = 0; i < count; i++)
+        writer->pointers[0][i] = writer->pointers[1][i] = rows + i * ften_row_pitch(tiling);
     return true;
 }
 
-static char *target_of(const ften_tiling *tiling, int store, const ften_row *row)
-{
-    const ften_column *target = &tiling->job.targets[store];
-    return (char *)target->data +
-           ften_offset_in(tiling, target, row->start) * tiling->kit->real_bytes;
-}
-
-static int64_t stride_of(const ften_tiling *tiling, const ften_column *column)
-{
-    return column->strides[tiling->axes[FTEN_ALONG]];
-}
-
-void ften_writer_aim(ften_writer *writer, const ften_row *row)
+void ften_writer_aim(ften_writer *writer, const ften_line *line)
 {
     const ften_tiling *tiling = writer->tiling;
-    for (int i = 0; i < tiling->job.pass->store_count; i++)
-        if (stride_of(tiling, &tiling->job.targets[i]) == 1)
-            writer->stores[i] = row->count == row->padded_count ? target_of(tiling, i, row)
-                                                                : scratch_row(writer, i);
-}
-
-static void write_tuples(const ften_writer *writer, int store, const ften_row *row)
-{
-    const ften_tiling *tiling = writer->tiling;
-    int components = writer->widths[store];
-    int64_t stride = stride_of(tiling, &tiling->job.targets[store]);
-    int width = (int)ften_min(components, ften_widest_group(stride, tiling->kit->real_bytes));
-    for (int done = 0; done < components; done += width) {
-        /* The last group overlaps the one before rather than falling short. */
-        int first = store + (int)ften_min(done, components - width);
-        tiling->kit->transfers->join(target_of(tiling, first, row), stride, &writer->stores[first],
-                                     width, row->count);
+    writer->direct_count = line->padded_count;
+    for (int i = 0; i < tiling->job.pass->store_count; i++) {
+        const ften_tuples *target = &tiling->accesses.targets[i];
+        if (!target->is_in_place)
+            continue;
+        writer->pointers[0][i] = ften_tuple_at(target, line->start);
+        int64_t whole_grains =
+            ften_piece_count(line, target) > 1 ? 0 : line->count & -tiling->grain;
+        writer->direct_count = ften_min(writer->direct_count, whole_grains);
     }
 }
 
-static void reduce(const ften_writer *writer, int store, const ften_row *row, ften_partial *partial)
+static void write_tuples(const ften_writer *writer, int store, const ften_line *line)
+{
+    const ften_tuples *target = &writer->tiling->accesses.targets[store];
+    int64_t first = target->is_in_place ? writer->direct_count : 0;
+    int64_t pieces = ften_piece_count(line, target);
+    int64_t length = pieces > 1 ? line->length : line->count;
+    int64_t step = target->size * (target->is_in_place ? target->count : 1);
+    for (int64_t piece = 0; piece < pieces && first < length; piece++) {
+        const char *from =
+            (const char *)writer->pointers[1][store] + (piece * length + first) * step;
+        char *to = ften_tuple_at(target, (const int64_t[]){line->start[0] + first,
+                                                           line->start[1] + piece, line->start[2]});
+        if (target->is_in_place)
+            memcpy(to, from, (size_t)((length - first) * step));
+        else
+            ften_zip(from, (size_t)ften_row_pitch(writer->tiling), target->count,
+                     (size_t)target->size, to, target->stride, (int)length);
+    }
+}
+
+/* Of `count` positions, counted from the line's start. */
+static ften_range owned_part(const ften_tiling *tiling, const ften_line *line, int direction,
+                             int64_t count)
+{
+    const ften_extent *owned = &tiling->job.owned;
+    int64_t start = line->start[direction];
+    return (ften_range){ften_max(ften_first(owned, tiling->axes[direction]) - start, 0),
+                        ften_min(ften_last(owned, tiling->axes[direction]) - start, count - 1)};
+}
+
+static void blank_between(const ften_kit *kit, char *values, int64_t first, int64_t end)
+{
+    if (first < end)
+        kit->rows->fill(values + first * kit->real_bytes, end - first, NAN);
+}
+
+/* What must not count becomes NaN, which every reduction skips. */
+static void reduce(const ften_writer *writer, int store, const ften_line *line,
+                   ften_partial *partial)
 {
     const ften_tiling *tiling = writer->tiling;
-    const ften_job *job = &tiling->job;
     const ften_kit *kit = tiling->kit;
-    for (int way = FTEN_ACROSS; way <= FTEN_THROUGH; way++)
-        if (row->start[way] < ften_first(&job->owned, tiling->axes[way]) ||
-            row->start[way] > ften_last(&job->owned, tiling->axes[way]))
-            return;
-
-    /* What must not count becomes NaN, which every reduction skips. */
-    char *values = writer->stores[store];
-    int axis = tiling->axes[FTEN_ALONG];
-    int64_t first =
-        ften_clamp(ften_first(&job->owned, axis) - row->start[FTEN_ALONG], 0, row->count);
-    int64_t end =
-        ften_clamp(ften_last(&job->owned, axis) + 1 - row->start[FTEN_ALONG], 0, row->count);
-    if (first > 0 || end < row->padded_count) {
-        kit->transfers->fill(values, first, NAN);
-        kit->transfers->fill(values + end * kit->real_bytes, row->padded_count - end, NAN);
+    ften_range along = owned_part(tiling, line, FTEN_ALONG, line->length);
+    ften_range across = owned_part(tiling, line, FTEN_ACROSS, line->rows);
+    ften_range through = owned_part(tiling, line, FTEN_THROUGH, 1);
+    if (along.first > along.last || across.first > across.last || through.first > through.last)
+        return;
+    char *values = writer->pointers[1][store];
+    int64_t done = 0;
+    for (int64_t row = across.first; row <= across.last; row++) {
+        blank_between(kit, values, done, row * line->length + along.first);
+        done = row * line->length + along.last + 1;
     }
-    if (job->skip.data)
-        kit->transfers->blank(values, row->count,
-                              (const uint8_t *)job->skip.data +
-                                  ften_offset_in(tiling, &job->skip, row->start),
-                              stride_of(tiling, &job->skip), job->skip_bits);
-    ften_partial of_row;
-    kit->tally(values, row->padded_count, job->pass->stores[store].reduction, &of_row);
-    ften_partials_merge(partial, &of_row, 1);
+    blank_between(kit, values, done, line->padded_count);
+
+    const ften_tuples *skip = &tiling->accesses.skip;
+    int64_t pieces = skip->count ? ften_piece_count(line, skip) : 0;
+    for (int64_t piece = 0; piece < pieces; piece++)
+        kit->rows->blank(values + piece * line->length * kit->real_bytes, line->count / pieces,
+                         (const uint8_t *)ften_tuple_at(skip, line->start) +
+                             piece * skip->steps[FTEN_ACROSS],
+                         skip->stride, tiling->job.skip_bits);
+    ften_partial of_line;
+    kit->tally(values, line->padded_count, tiling->job.pass->stores[store].reduction, &of_line);
+    ften_partials_merge(partial, &of_line, 1);
 }
 
-void ften_write_row(const ften_writer *writer, const ften_row *row, ften_partial *partials)
+void ften_write_line(const ften_writer *writer, const ften_line *line, ften_partial *partials)
 {
     const ften_pass *pass = writer->tiling->job.pass;
-    for (int i = 0; i < pass->store_count; i += writer->widths[i]) {
+    for (int i = 0; i < pass->store_count; i++) {
         if (pass->stores[i].kind == FTEN_STORE_REDUCTION)
-            reduce(writer, i, row, &partials[i]);
-        else if (writer->stores[i] == scratch_row(writer, i))
-            write_tuples(writer, i, row);
+            reduce(writer, i, line, &partials[i]);
+        else if (writer->tiling->accesses.targets[i].count)
+            write_tuples(writer, i, line);
     }
 }

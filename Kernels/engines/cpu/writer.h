@@ -1,5 +1,4 @@
-/* Taking each store of a pass from a plain row of reals to where it belongs. One for each thread.
- */
+/* Taking each store of a pass to where it belongs. One for each thread. */
 #ifndef FTEN_ENGINES_CPU_WRITER_H
 #define FTEN_ENGINES_CPU_WRITER_H
 
@@ -7,18 +6,19 @@
 
 typedef struct ften_writer {
     const ften_tiling *tiling;
-    void **stores; /* where the engine writes the row at hand */
-    char *scratch; /* a row for each store */
-    int *widths;   /* for a store that starts a tuple, how many components that has */
+    /* By store. The first list points into the caller's memory where it can, and serves the line's
+     * first `direct_count` samples; the second has rows of the writer's own. */
+    void **pointers[2];
+    int64_t direct_count;
 } ften_writer;
 
 /* False when memory runs out. */
 bool ften_writer_init(ften_writer *writer, const ften_tiling *tiling, ften_arena *arena);
 
 /* Before the engine runs. */
-void ften_writer_aim(ften_writer *writer, const ften_row *row);
+void ften_writer_aim(ften_writer *writer, const ften_line *line);
 
 /* After it. `partials` has an entry for each store, or is null if none is a reduction. */
-void ften_write_row(const ften_writer *writer, const ften_row *row, ften_partial *partials);
+void ften_write_line(const ften_writer *writer, const ften_line *line, ften_partial *partials);
 
 #endif

@@ -26,6 +26,7 @@ typedef struct setup {
     const int64_t *size;
     bool guards_start;
     bool is_shifted;
+    ften_engine engine;
 } setup;
 
 typedef struct guarded {
@@ -127,16 +128,20 @@ static void check(const setup *with)
                         .outputs = (void *[]){output.data}};
     ften_field_type type = {.name = "f", .dtype = with->dtype, .components = with->components};
     ften_program *program;
+    ften_report report = {0};
     bool passed =
-        ften_program_compile(with->is_shifted ? "at(f, 1) - 2 * at(f, 0, 0, -1)" : "f + 0.5", &type,
-                             1, &(ften_compile_options){.precision = with->real}, &program,
-                             NULL) == FTEN_OK &&
-        ften_program_run(program, &piece, NULL, NULL, NULL) == FTEN_OK &&
-        is_right(with, output.data);
+        ften_program_compile(
+            with->is_shifted ? "at(f, 1) - at(f, 0, 0, -1) - at(f, 0, 0, -1)" : "f + 0.5", &type, 1,
+            &(ften_compile_options){.precision = with->real}, &program, NULL) == FTEN_OK &&
+        ften_program_run(program, &piece,
+                         &(ften_run_options){.device = "cpu", .cpu_engine = with->engine}, &report,
+                         NULL) == FTEN_OK &&
+        report.engine == with->engine && is_right(with, output.data);
     char what[128];
-    (void)snprintf(what, sizeof what, "%s x%d in %s, layout %d, %dx%dx%d, shifted %d",
+    (void)snprintf(what, sizeof what, "%s x%d in %s, layout %d, %dx%dx%d, shifted %d, %s",
                    ften_dtype_name(with->dtype), with->components, ften_dtype_name(with->real),
-                   with->order, (int)size[0], (int)size[1], (int)size[2], with->is_shifted);
+                   with->order, (int)size[0], (int)size[1], (int)size[2], with->is_shifted,
+                   ften_engine_name(with->engine));
     scene_check(what, passed);
     ften_program_free(program);
     munmap(input.mapping, input.bytes);
@@ -155,6 +160,25 @@ static void check_sizes(setup with)
     }
 }
 
+/* Each is a kernel to build, so there is one for each way of reading and of writing. */
+static void check_kernels(void)
+{
+    static const struct {
+        ften_dtype dtype, real;
+        int components;
+    } kinds[] = {{FTEN_FLOAT32, FTEN_FLOAT32, 3}, {FTEN_FLOAT32, FTEN_FLOAT32, 4},
+                 {FTEN_FLOAT32, FTEN_FLOAT32, 5}, {FTEN_FLOAT32, FTEN_FLOAT32, 9},
+                 {FTEN_FLOAT64, FTEN_FLOAT64, 6}, {FTEN_FLOAT32, FTEN_FLOAT64, 3},
+                 {FTEN_UINT8, FTEN_FLOAT32, 3},   {FTEN_INT16, FTEN_FLOAT64, 1},
+                 {FTEN_UINT32, FTEN_FLOAT32, 2}};
+    static const int64_t sizes[][3] = {{201, 9, 2}, {2, 40, 3}, {1100, 2, 2}};
+    for (size_t i = 0; i < 2 * COUNT_OF(sizes) * COUNT_OF(kinds); i++) {
+        size_t kind = i / 2 / COUNT_OF(sizes);
+        check(&(setup){kinds[kind].dtype, kinds[kind].real, INTERLEAVED, kinds[kind].components,
+                       sizes[i / 2 % COUNT_OF(sizes)], i & 1, true, FTEN_ENGINE_COMPILED});
+    }
+}
+
 int main(void)
 {
     for (ften_dtype real = FTEN_FLOAT32; real <= FTEN_FLOAT64; real++)
@@ -162,7 +186,11 @@ int main(void)
             for (layout order = INTERLEAVED; order < LAYOUT_COUNT; order++)
                 for (int components = 1; components <= (dtype == real ? MOST_COMPONENTS : 2);
                      components++)
-                    check_sizes((setup){
-                        .dtype = dtype, .real = real, .order = order, .components = components});
+                    check_sizes((setup){.dtype = dtype,
+                                        .real = real,
+                                        .order = order,
+                                        .components = components,
+                                        .engine = FTEN_ENGINE_INTERPRETER});
+    check_kernels();
     return scene_finish();
 }
