@@ -9,8 +9,8 @@ typedef struct sources {
     ften_boundary_samples boundary;
 } sources;
 
-static void add_face_neighbours(const ften_open_mesh *mesh, const ften_cell *cell, ften_row *row,
-                                ften_row *scratch)
+static void add_face_neighbours(const ften_open_mesh *mesh, const ften_cell *cell,
+                                ften_sparse_row *row, ften_sparse_row *scratch)
 {
     int paired = 0;
     for (int32_t other; (other = ften_paired_cell(mesh, cell->number, paired)) >= 0; paired++)
@@ -28,7 +28,8 @@ static void add_face_neighbours(const ften_open_mesh *mesh, const ften_cell *cel
     }
 }
 
-static void add_point_neighbours(const ften_open_mesh *mesh, const ften_cell *cell, ften_row *row)
+static void add_point_neighbours(const ften_open_mesh *mesh, const ften_cell *cell,
+                                 ften_sparse_row *row)
 {
     const ften_links *links = &mesh->links;
     for (int64_t i = 0; i < cell->points.count; i++) {
@@ -54,7 +55,8 @@ static int64_t first_boundary_sample(const ften_boundary_samples *boundary, int6
 }
 
 /* Turns a list of neighbours into the offsets of the valid ones and of the boundary samples. */
-static void locate(const ften_open_mesh *mesh, const sources *from, int64_t cell, ften_row *row)
+static void locate(const ften_open_mesh *mesh, const sources *from, int64_t cell,
+                   ften_sparse_row *row)
 {
     ften_vec centre = from->centres[cell];
     for (uint32_t i = 0; i < row->count; i++) {
@@ -68,8 +70,8 @@ static void locate(const ften_open_mesh *mesh, const sources *from, int64_t cell
         ften_row_append(row, ~i, ften_vec_sub(((const ften_vec *)boundary->positions)[i], centre));
 }
 
-static void make_row(const ften_open_mesh *mesh, const void *context, int64_t number, ften_row *row,
-                     ften_row spares[2])
+static void make_row(const ften_open_mesh *mesh, const void *context, int64_t number,
+                     ften_sparse_row *row, ften_sparse_row spares[2])
 {
     const sources *from = context;
     ften_cell cell;
@@ -84,7 +86,7 @@ static void make_row(const ften_open_mesh *mesh, const void *context, int64_t nu
     ften_fit_frame frame = ften_frame_of_cell(mesh, &cell, from->centres[number]);
     ften_spread spread = ften_spread_of(&frame, row);
     if (!spread.is_sound || spread.rank < frame.dimension) {
-        ften_row *wider = &spares[1];
+        ften_sparse_row *wider = &spares[1];
         wider->count = 0;
         add_point_neighbours(mesh, &cell, wider);
         locate(mesh, from, number, wider);
@@ -92,7 +94,7 @@ static void make_row(const ften_open_mesh *mesh, const void *context, int64_t nu
         /* Where the mesh is one cell thick they add no direction, and the nearer cells are better.
          */
         if (!spread.is_sound || wider_spread.rank > spread.rank) {
-            ften_row nearer = *row;
+            ften_sparse_row nearer = *row;
             *row = *wider;
             *wider = nearer;
             spread = wider_spread;

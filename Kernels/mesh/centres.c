@@ -29,7 +29,7 @@ static ften_vec middle_part_centre(const ften_open_mesh *mesh, const ften_cell *
     return ften_mean_position(mesh, (ften_indices){part, size, true});
 }
 
-static bool find_centre(const ften_open_mesh *mesh, const ften_cell *cell, ften_buffer *scratch,
+static bool find_centre(const ften_open_mesh *mesh, const ften_cell *cell, ften_scratch *scratch,
                         ften_vec *centre)
 {
     ften_measure measure;
@@ -64,9 +64,9 @@ static bool find_centre(const ften_open_mesh *mesh, const ften_cell *cell, ften_
     }
 }
 
-static bool find_centres(const ften_open_mesh *mesh, void *centres, ften_range cells)
+static bool find_centres(const ften_open_mesh *mesh, void *centres, ften_sample_range cells)
 {
-    ften_buffer scratch = {0};
+    ften_scratch scratch = {0};
     bool has_memory = true;
     for (int64_t number = cells.first; number < cells.end && has_memory; number++) {
         ften_cell cell;

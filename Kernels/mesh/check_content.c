@@ -124,7 +124,7 @@ static void note_bad(survey *found, int64_t sample)
     pthread_mutex_unlock(&found->lock);
 }
 
-static bool check_cell_range(const ften_open_mesh *mesh, void *context, ften_range cells)
+static bool check_cell_range(const ften_open_mesh *mesh, void *context, ften_sample_range cells)
 {
     survey *found = context;
     bool has_type[FTEN_CELL_TYPE_COUNT] = {0}, has_long_cells = false;
@@ -160,7 +160,7 @@ static bool is_finite(ften_vec position)
     return isfinite(position.x) && isfinite(position.y) && isfinite(position.z);
 }
 
-static bool check_point_range(const ften_open_mesh *mesh, void *context, ften_range points)
+static bool check_point_range(const ften_open_mesh *mesh, void *context, ften_sample_range points)
 {
     survey *found = context;
     bool is_level = true;

@@ -130,7 +130,7 @@ static bool has_invalid_sample(const ften_open_mesh *mesh, const star *around, i
     return false;
 }
 
-bool ften_fill_plain_point_row(const ften_open_mesh *mesh, int64_t point, ften_row *row)
+bool ften_fill_plain_point_row(const ften_open_mesh *mesh, int64_t point, ften_sparse_row *row)
 {
     star around;
     int count = gather(mesh, point, &around), neighbour_count = 0;
@@ -207,7 +207,7 @@ static int list_owned_faces(const ften_open_mesh *mesh, int64_t point, owned_fac
     return count;
 }
 
-static bool pair_at_points(const ften_open_mesh *mesh, void *context, ften_range points)
+static bool pair_at_points(const ften_open_mesh *mesh, void *context, ften_sample_range points)
 {
     const ften_face_pairs pairs = *(ften_face_pairs *)context;
     for (int64_t point = points.first; point < points.end; point++) {
@@ -230,7 +230,7 @@ static bool pair_at_points(const ften_open_mesh *mesh, void *context, ften_range
     return true;
 }
 
-static bool clear_pairs(const ften_open_mesh *mesh, void *context, ften_range cells)
+static bool clear_pairs(const ften_open_mesh *mesh, void *context, ften_sample_range cells)
 {
     (void)mesh;
     const ften_face_pairs *pairs = context;

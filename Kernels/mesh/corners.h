@@ -11,7 +11,7 @@ void ften_prepare_corners(void);
 
 /* The gradient's row for a point with only plain corners that are valid and well shaped. For any
  * other it returns false, leaving the row empty. */
-bool ften_fill_plain_point_row(const ften_open_mesh *mesh, int64_t point, ften_row *row);
+bool ften_fill_plain_point_row(const ften_open_mesh *mesh, int64_t point, ften_sparse_row *row);
 
 /* Fills the mesh's `face_pairs`. */
 ften_status ften_pair_faces(ften_open_mesh *mesh, ften_error *error);

@@ -175,12 +175,12 @@ static void take_apex_limit(const ften_basis *basis, ften_shape_value *values,
 
 /* Leaves out the node itself, since slopes are applied to differences from it. */
 static int keep_slopes(const ften_basis *basis, int own, const ften_shape_value *values,
-                       ften_slope *slopes)
+                       ften_node_slope *slopes)
 {
     double noise = basis->mixture ? 1e-12 : 0;
     int count = 0;
     for (int node = 0; node < basis->count; node++) {
-        ften_slope slope = {.node = node};
+        ften_node_slope slope = {.node = node};
         for (int axis = 0; axis < 3; axis++)
             if (fabs(values[node].slopes[axis]) > noise)
                 slope.along[axis] = values[node].slopes[axis] * basis->steps[axis];
@@ -196,8 +196,8 @@ bool ften_tabulate_slopes(ften_element *element, ften_arena *arena)
         return true;
     const ften_basis *basis = &element->basis;
     ften_shape_value *values = FTEN_NEW(arena, ften_shape_value, 2 * (size_t)basis->count);
-    ften_slope *kept = FTEN_NEW(arena, ften_slope, basis->count);
-    ften_slope **slopes = FTEN_NEW(arena, ften_slope *, basis->count);
+    ften_node_slope *kept = FTEN_NEW(arena, ften_node_slope, basis->count);
+    ften_node_slope **slopes = FTEN_NEW(arena, ften_node_slope *, basis->count);
     element->slope_counts = FTEN_NEW(arena, int, basis->count);
     if (!values || !kept || !slopes || !element->slope_counts)
         return false;
@@ -207,7 +207,7 @@ bool ften_tabulate_slopes(ften_element *element, ften_arena *arena)
         if (basis->outline == FTEN_PYRAMID && node == FTEN_APEX)
             take_apex_limit(basis, values, values + basis->count);
         int count = element->slope_counts[node] = keep_slopes(basis, node, values, kept);
-        slopes[node] = FTEN_NEW(arena, ften_slope, count);
+        slopes[node] = FTEN_NEW(arena, ften_node_slope, count);
         if (!slopes[node])
             return false;
         memcpy(slopes[node], kept, count * sizeof *kept);

@@ -6,10 +6,10 @@
 #include "mesh/cells.h"
 
 /* The derivatives of one node's shape function along the cell's own axes. */
-typedef struct ften_slope {
+typedef struct ften_node_slope {
     int node;
     double along[3];
-} ften_slope;
+} ften_node_slope;
 
 typedef struct ften_element {
     ften_basis basis;
@@ -20,7 +20,7 @@ typedef struct ften_element {
 
     /* For each node, the other nodes' slopes there that are not zero. */
     int *slope_counts;
-    ften_slope **slopes;
+    ften_node_slope **slopes;
 
     /* A quadrature rule: a weight for each station, and every shape function there. */
     int station_count;

@@ -122,7 +122,7 @@ static ften_spread analyse(const ften_fit_frame *frame, ften_symmetric reach)
     return spread;
 }
 
-ften_spread ften_spread_of(const ften_fit_frame *frame, ften_row *offsets)
+ften_spread ften_spread_of(const ften_fit_frame *frame, ften_sparse_row *offsets)
 {
     double least = COINCIDENT * ften_symmetric_trace(frame->extent);
     ften_symmetric reach = {0};
@@ -152,7 +152,7 @@ ften_spread ften_spread_of(const ften_fit_frame *frame, ften_row *offsets)
 
 /* The normal equations square a stretched stencil's condition. This finds what the weights make of
  * a linear field, and corrects for the error. */
-static void refine(const ften_spread *spread, const factors *f, ften_row *offsets)
+static void refine(const ften_spread *spread, const factors *f, ften_sparse_row *offsets)
 {
     ften_vec misses[3]; /* of the gradients of x, y and z */
     for (int axis = 0; axis < 3; axis++)
@@ -173,7 +173,7 @@ static void refine(const ften_spread *spread, const factors *f, ften_row *offset
         }
 }
 
-void ften_fit(const ften_spread *spread, ften_row *offsets)
+void ften_fit(const ften_spread *spread, ften_sparse_row *offsets)
 {
     if (!spread->rank) {
         offsets->count = 0;
@@ -199,7 +199,7 @@ void ften_fit(const ften_spread *spread, ften_row *offsets)
     }
 }
 
-bool ften_fit_if_all_round(ften_row *offsets)
+bool ften_fit_if_all_round(ften_sparse_row *offsets)
 {
     ften_row_entry *entries = offsets->entries;
     uint32_t count = offsets->count;

@@ -26,12 +26,12 @@ typedef struct ften_spread {
 } ften_spread;
 
 /* It first drops samples that lie at the centre, or nowhere. */
-ften_spread ften_spread_of(const ften_fit_frame *frame, ften_row *offsets);
+ften_spread ften_spread_of(const ften_fit_frame *frame, ften_sparse_row *offsets);
 
-void ften_fit(const ften_spread *spread, ften_row *offsets);
+void ften_fit(const ften_spread *spread, ften_sparse_row *offsets);
 
 /* A short cut that needs no frame: fits samples that lie well apart in all three directions. For
  * any others it returns false, and changes nothing. */
-bool ften_fit_if_all_round(ften_row *offsets);
+bool ften_fit_if_all_round(ften_sparse_row *offsets);
 
 #endif

@@ -8,8 +8,8 @@ enum {
     SHORT_LIST = 64 /* longer lists of cells are bisected */
 };
 
-static bool count_links(const ften_open_mesh *mesh, void *context, ften_range cells,
-                        ften_range points)
+static bool count_links(const ften_open_mesh *mesh, void *context, ften_sample_range cells,
+                        ften_sample_range points)
 {
     int64_t *counts = context;
     for (int64_t number = cells.first; number < cells.end; number++) {
@@ -24,8 +24,8 @@ static bool count_links(const ften_open_mesh *mesh, void *context, ften_range ce
 }
 
 /* Each point's cursor stands where the next point's start belongs, and ends as that. */
-static bool list_links(const ften_open_mesh *mesh, void *context, ften_range cells,
-                       ften_range points)
+static bool list_links(const ften_open_mesh *mesh, void *context, ften_sample_range cells,
+                       ften_sample_range points)
 {
     ften_links links = *(ften_links *)context;
     for (int64_t number = cells.first; number < cells.end; number++) {
@@ -117,7 +117,7 @@ static void find_ring(const ften_links *links, int64_t own, int64_t a, int64_t b
 }
 
 bool ften_find_cells_on_face(const ften_open_mesh *mesh, const ften_cell *cell,
-                             ften_indices corners, ften_face_search *search, ften_row *found)
+                             ften_indices corners, ften_face_search *search, ften_sparse_row *found)
 {
     int64_t a = ften_index(corners, 0), b = a, next = 1;
     while (b == a && next < corners.count)

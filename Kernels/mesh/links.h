@@ -16,7 +16,7 @@ static inline int64_t ften_link_place(const ften_links *links, int64_t link)
 
 /* Zero it for each cell, but for `ring`, which is scratch. */
 typedef struct ften_face_search {
-    ften_row *ring; /* the other cells that have both points of `edge` */
+    ften_sparse_row *ring; /* the other cells that have both points of `edge` */
     int64_t edge[2];
     bool knows_edge;
 } ften_face_search;
@@ -24,7 +24,8 @@ typedef struct ften_face_search {
 /* Adds to `found` the other cells of the same dimension that have every corner of the face. Returns
  * false, adding none, if the face has collapsed to an edge or a point. */
 bool ften_find_cells_on_face(const ften_open_mesh *mesh, const ften_cell *cell,
-                             ften_indices corners, ften_face_search *search, ften_row *found);
+                             ften_indices corners, ften_face_search *search,
+                             ften_sparse_row *found);
 
 /* Whether cell `number` has the dimension of `cell`. */
 static inline bool ften_has_same_dimension(const ften_open_mesh *mesh, const ften_cell *cell,

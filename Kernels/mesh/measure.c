@@ -126,8 +126,8 @@ bool ften_measure_cell(const ften_open_mesh *mesh, const ften_cell *cell, bool w
                        ften_measuring *measuring)
 {
     int64_t count = cell->points.count;
-    ften_vec *offsets = ften_buffer_reserve(&measuring->offsets, count, sizeof *offsets);
-    double *shares = ften_buffer_reserve(&measuring->shares, count, sizeof *shares);
+    ften_vec *offsets = ften_scratch_reserve(&measuring->offsets, count, sizeof *offsets);
+    double *shares = ften_scratch_reserve(&measuring->shares, count, sizeof *shares);
     if (!offsets || !shares)
         return false;
     body own = {mesh,    cell,

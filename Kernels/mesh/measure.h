@@ -7,9 +7,9 @@
 /* All zero at first. */
 typedef struct ften_measuring {
     double size;
-    ften_buffer shares; /* a double for each point. They integrate a linear field exactly. */
-    ften_buffer offsets;
-    ften_buffer faces;
+    ften_scratch shares; /* a double for each point. They integrate a linear field exactly. */
+    ften_scratch offsets;
+    ften_scratch faces;
 } ften_measuring;
 
 /* Needs the elements' quadrature. False when memory runs out. */

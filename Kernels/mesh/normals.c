@@ -10,7 +10,7 @@ static ften_vec cell_normal(const ften_open_mesh *mesh, const ften_cell *cell)
                                         : (ften_vec){0};
 }
 
-static bool find_cell_normals(const ften_open_mesh *mesh, void *normals, ften_range cells)
+static bool find_cell_normals(const ften_open_mesh *mesh, void *normals, ften_sample_range cells)
 {
     for (int64_t number = cells.first; number < cells.end; number++) {
         ften_cell cell;
@@ -20,8 +20,8 @@ static bool find_cell_normals(const ften_open_mesh *mesh, void *normals, ften_ra
     return true;
 }
 
-static bool add_to_points(const ften_open_mesh *mesh, void *context, ften_range cells,
-                          ften_range points)
+static bool add_to_points(const ften_open_mesh *mesh, void *context, ften_sample_range cells,
+                          ften_sample_range points)
 {
     ften_vec *sums = context;
     for (int64_t number = cells.first; number < cells.end; number++) {
@@ -44,7 +44,7 @@ static bool add_to_points(const ften_open_mesh *mesh, void *context, ften_range 
     return true;
 }
 
-static bool normalise(const ften_open_mesh *mesh, void *context, ften_range points)
+static bool normalise(const ften_open_mesh *mesh, void *context, ften_sample_range points)
 {
     (void)mesh;
     ften_vec *normals = context;

@@ -2,9 +2,9 @@
 #ifndef FTEN_MESH_OPEN_MESH_H
 #define FTEN_MESH_OPEN_MESH_H
 
-#include "mesh/buffer.h"
 #include "mesh/cell_types.h"
 #include "mesh/product.h"
+#include "mesh/scratch.h"
 #include "mesh/values.h"
 #include "mesh/vector.h"
 #include "support/arena.h"

@@ -25,7 +25,7 @@ ften_status ften_mesh_gradient(ften_open_mesh *mesh, ften_association associatio
 }
 
 static void list_cells_at_point(const ften_open_mesh *mesh, const void *context, int64_t point,
-                                ften_row *row, ften_row spares[2])
+                                ften_sparse_row *row, ften_sparse_row spares[2])
 {
     (void)context;
     (void)spares;
@@ -36,7 +36,7 @@ static void list_cells_at_point(const ften_open_mesh *mesh, const void *context,
 }
 
 static void list_points_of_cell(const ften_open_mesh *mesh, const void *context, int64_t number,
-                                ften_row *row, ften_row spares[2])
+                                ften_sparse_row *row, ften_sparse_row spares[2])
 {
     (void)context;
     (void)spares;

@@ -138,7 +138,7 @@ typedef struct pair {
 } pair;
 
 typedef struct pair_list {
-    ften_buffer pairs;
+    ften_scratch pairs;
     int64_t count;
 } pair_list;
 
@@ -147,7 +147,7 @@ typedef struct matching {
     pair_list *lists; /* one for each range of cells */
 } matching;
 
-static bool has_valid_cell(const ften_open_mesh *mesh, const ften_row *cells)
+static bool has_valid_cell(const ften_open_mesh *mesh, const ften_sparse_row *cells)
 {
     for (uint32_t i = 0; i < cells->count; i++)
         if (!ften_is_invalid(mesh, FTEN_CELL_DATA, cells->entries[i].sample))
@@ -156,10 +156,10 @@ static bool has_valid_cell(const ften_open_mesh *mesh, const ften_row *cells)
 }
 
 static bool match_cell(const ften_open_mesh *mesh, const ften_patch_index *index,
-                       const ften_cell *cell, ften_row scratch[2], pair_list *list)
+                       const ften_cell *cell, ften_sparse_row scratch[2], pair_list *list)
 {
     ften_face_search search = {.ring = &scratch[0]};
-    ften_row *beyond = &scratch[1];
+    ften_sparse_row *beyond = &scratch[1];
     ften_face face;
     for (ften_start_faces(&face); ften_next_face(mesh, cell, &face);) {
         int32_t paired = ften_paired_cell(mesh, cell->number, face.next - 1);
@@ -172,7 +172,7 @@ static bool match_cell(const ften_open_mesh *mesh, const ften_patch_index *index
         int32_t place = look_up(mesh, index, cell, face.corners);
         if (place < 0)
             continue;
-        pair *pairs = ften_buffer_reserve(&list->pairs, list->count + 1, sizeof *pairs);
+        pair *pairs = ften_scratch_reserve(&list->pairs, list->count + 1, sizeof *pairs);
         if (!pairs)
             return false;
         pairs[list->count++] = (pair){(int32_t)cell->number, place};
@@ -180,10 +180,10 @@ static bool match_cell(const ften_open_mesh *mesh, const ften_patch_index *index
     return !scratch[0].has_failed && !scratch[1].has_failed;
 }
 
-static bool match_range(const ften_open_mesh *mesh, void *context, ften_range cells)
+static bool match_range(const ften_open_mesh *mesh, void *context, ften_sample_range cells)
 {
     const matching *match = context;
-    ften_row scratch[2] = {0};
+    ften_sparse_row scratch[2] = {0};
     bool has_memory = true;
     for (int64_t number = cells.first; number < cells.end && has_memory; number++) {
         ften_cell cell;

@@ -10,7 +10,7 @@ typedef struct gathering {
     int64_t point;
     ften_vec origin;
     int dimension;
-    ften_row *row;
+    ften_sparse_row *row;
     int64_t corner_count; /* how many gradients the row sums */
     double least_volume;  /* of a corner that counts */
     double smallest, largest;
@@ -66,7 +66,8 @@ static inline void add_edges(gathering *at, const ften_cell *cell, int64_t a, in
             ften_row_add(at->row, ends[i], duals[i]);
 }
 
-static void add_slopes(gathering *at, const ften_cell *cell, const ften_slope *slopes, int count)
+static void add_slopes(gathering *at, const ften_cell *cell, const ften_node_slope *slopes,
+                       int count)
 {
     ften_vec tangents[3] = {0}, duals[3];
     for (int i = 0; i < count; i++) {
@@ -87,7 +88,7 @@ static void add_slopes(gathering *at, const ften_cell *cell, const ften_slope *s
     }
 }
 
-static void add_valid_points(const gathering *at, const ften_cell *cell, ften_row *row)
+static void add_valid_points(const gathering *at, const ften_cell *cell, ften_sparse_row *row)
 {
     for (int64_t i = 0; i < cell->points.count; i++)
         if (!ften_is_invalid(at->mesh, FTEN_POINT_DATA, ften_index(cell->points, i)))
@@ -95,7 +96,7 @@ static void add_valid_points(const gathering *at, const ften_cell *cell, ften_ro
 }
 
 /* Fits the points that `row` lists, in the frame of `cell`. Returns the fit's rank. */
-static int fit_points(const gathering *at, const ften_cell *cell, ften_row *row)
+static int fit_points(const gathering *at, const ften_cell *cell, ften_sparse_row *row)
 {
     for (uint32_t i = 0; i < row->count; i++)
         row->entries[i].weight = ften_offset(at->mesh, row->entries[i].sample, at->origin);
@@ -106,7 +107,7 @@ static int fit_points(const gathering *at, const ften_cell *cell, ften_row *row)
     return spread.rank;
 }
 
-static void add_linear_fit(gathering *at, const ften_cell *cell, ften_row *scratch)
+static void add_linear_fit(gathering *at, const ften_cell *cell, ften_sparse_row *scratch)
 {
     scratch->count = 0;
     add_valid_points(at, cell, scratch);
@@ -118,7 +119,8 @@ static void add_linear_fit(gathering *at, const ften_cell *cell, ften_row *scrat
 }
 
 /* For the types without a basis. */
-static void add_other_cell(gathering *at, const ften_cell *cell, int64_t place, ften_row *scratch)
+static void add_other_cell(gathering *at, const ften_cell *cell, int64_t place,
+                           ften_sparse_row *scratch)
 {
     int64_t count = cell->points.count, sides = count / 2;
     switch (cell->type) {
@@ -144,7 +146,7 @@ static void add_other_cell(gathering *at, const ften_cell *cell, int64_t place, 
     }
 }
 
-static void add_cells(gathering *at, ften_row *scratch)
+static void add_cells(gathering *at, ften_sparse_row *scratch)
 {
     const ften_open_mesh *mesh = at->mesh;
     const ften_links *links = &mesh->links;
@@ -160,7 +162,7 @@ static void add_cells(gathering *at, ften_row *scratch)
             continue;
         }
         const ften_element *element = ften_element_of(mesh, &cell);
-        const ften_slope *slopes = element->slopes[place];
+        const ften_node_slope *slopes = element->slopes[place];
         int count = element->slope_counts[place];
         if (count == at->dimension)
             add_edges(at, &cell, slopes[0].node, slopes[count / 2].node, slopes[count - 1].node);
@@ -211,8 +213,8 @@ static void fit_surroundings(const gathering *at)
     fit_points(at, &cell, at->row);
 }
 
-static void make_row(const ften_open_mesh *mesh, const void *context, int64_t point, ften_row *row,
-                     ften_row spares[2])
+static void make_row(const ften_open_mesh *mesh, const void *context, int64_t point,
+                     ften_sparse_row *row, ften_sparse_row spares[2])
 {
     (void)context;
     if (ften_is_invalid(mesh, FTEN_POINT_DATA, point) ||

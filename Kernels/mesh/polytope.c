@@ -125,7 +125,7 @@ static double make_cones(const ften_open_mesh *mesh, const ften_cell *cell, ften
 }
 
 bool ften_measure_polyhedron(const ften_open_mesh *mesh, const ften_cell *cell,
-                             ften_buffer *scratch, ften_measure *measure)
+                             ften_scratch *scratch, ften_measure *measure)
 {
     int64_t face_count = 0, corner_count = 0, slot_count = 16;
     ften_face face;
@@ -133,8 +133,8 @@ bool ften_measure_polyhedron(const ften_open_mesh *mesh, const ften_cell *cell,
         corner_count += face.corners.count;
     while (slot_count <= corner_count)
         slot_count *= 2;
-    cone *cones =
-        ften_buffer_reserve(scratch, face_count * sizeof(cone) + slot_count * sizeof(edge_slot), 1);
+    cone *cones = ften_scratch_reserve(
+        scratch, face_count * sizeof(cone) + slot_count * sizeof(edge_slot), 1);
     if (!cones)
         return false;
     edge_slot *slots = memset(cones + face_count, -1, slot_count * sizeof *slots);

@@ -19,6 +19,6 @@ ften_measure ften_measure_polygon(const ften_open_mesh *mesh, const ften_cell *c
 
 /* For any solid with faces, however they are wound. False when memory runs out. */
 bool ften_measure_polyhedron(const ften_open_mesh *mesh, const ften_cell *cell,
-                             ften_buffer *scratch, ften_measure *measure);
+                             ften_scratch *scratch, ften_measure *measure);
 
 #endif

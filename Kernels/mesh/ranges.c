@@ -15,10 +15,10 @@ typedef struct loop {
     atomic_bool has_failed;
 } loop;
 
-static ften_range range_number(int64_t number, int64_t count)
+static ften_sample_range range_number(int64_t number, int64_t count)
 {
     int64_t first = number * FTEN_RANGE_LENGTH;
-    return (ften_range){first, ften_min(first + FTEN_RANGE_LENGTH, count)};
+    return (ften_sample_range){first, ften_min(first + FTEN_RANGE_LENGTH, count)};
 }
 
 static void run_range(void *context, int64_t number, int thread)
@@ -38,7 +38,7 @@ ften_status ften_for_ranges(const ften_open_mesh *mesh, int64_t count, ften_rang
     return run.has_failed ? ften_fail_memory(error) : FTEN_OK;
 }
 
-static ften_point_span span_of(const ften_open_mesh *mesh, ften_range cells)
+static ften_point_span span_of(const ften_open_mesh *mesh, ften_sample_range cells)
 {
     if (mesh->summary.spans)
         return mesh->summary.spans[cells.first / FTEN_RANGE_LENGTH];
@@ -54,9 +54,10 @@ static void scatter_to_part(void *context, int64_t part, int thread)
     loop *run = context;
     const ften_open_mesh *mesh = run->mesh;
     int64_t point_count = mesh->counts[FTEN_POINT_DATA], cell_count = mesh->counts[FTEN_CELL_DATA];
-    ften_range points = {point_count * part / run->count, point_count * (part + 1) / run->count};
+    ften_sample_range points = {point_count * part / run->count,
+                                point_count * (part + 1) / run->count};
     for (int64_t i = 0; i < ften_range_count(cell_count) && !run->has_failed; i++) {
-        ften_range cells = range_number(i, cell_count);
+        ften_sample_range cells = range_number(i, cell_count);
         ften_point_span span = span_of(mesh, cells);
         if (span.highest >= points.first && span.lowest < points.end &&
             !run->scatter(mesh, run->context, cells, points))

@@ -8,12 +8,12 @@ enum {
     FTEN_RANGE_LENGTH = 1024
 };
 
-typedef struct ften_range {
+typedef struct ften_sample_range {
     int64_t first;
     int64_t end; /* past the last */
-} ften_range;
+} ften_sample_range;
 
-static inline bool ften_range_holds(ften_range range, int64_t sample)
+static inline bool ften_range_holds(ften_sample_range range, int64_t sample)
 {
     return (uint64_t)(sample - range.first) < (uint64_t)(range.end - range.first);
 }
@@ -24,7 +24,7 @@ static inline int64_t ften_range_count(int64_t samples)
 }
 
 /* Returns false when memory runs out. */
-typedef bool ften_range_task(const ften_open_mesh *mesh, void *context, ften_range range);
+typedef bool ften_range_task(const ften_open_mesh *mesh, void *context, ften_sample_range range);
 
 /* Cuts `count` samples into ranges of FTEN_RANGE_LENGTH. */
 ften_status ften_for_ranges(const ften_open_mesh *mesh, int64_t count, ften_range_task *task,
@@ -32,8 +32,8 @@ ften_status ften_for_ranges(const ften_open_mesh *mesh, int64_t count, ften_rang
 
 /* Passes something from `cells` to those of their points that lie in `points`. Returns false when
  * memory runs out. */
-typedef bool ften_scatter_task(const ften_open_mesh *mesh, void *context, ften_range cells,
-                               ften_range points);
+typedef bool ften_scatter_task(const ften_open_mesh *mesh, void *context, ften_sample_range cells,
+                               ften_sample_range points);
 
 /* Each point is served by one thread, and by its cells in ascending order. So nothing is locked,
  * and sums do not depend on the thread count. */

@@ -42,7 +42,7 @@ static bool is_repeat(const ften_open_mesh *mesh, const census *table, int64_t p
     }
 }
 
-static bool count_range(const ften_open_mesh *mesh, void *context, ften_range points)
+static bool count_range(const ften_open_mesh *mesh, void *context, ften_sample_range points)
 {
     census *table = context;
     int64_t repeats = 0;

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-static bool note_cell_dimensions(const ften_open_mesh *mesh, void *dimensions, ften_range cells)
+static bool note_cell_dimensions(const ften_open_mesh *mesh, void *dimensions,
+                                 ften_sample_range cells)
 {
     for (int64_t number = cells.first; number < cells.end; number++) {
         ften_cell cell;
@@ -16,8 +17,8 @@ static bool note_cell_dimensions(const ften_open_mesh *mesh, void *dimensions, f
     return true;
 }
 
-static bool raise_point_dimensions(const ften_open_mesh *mesh, void *context, ften_range cells,
-                                   ften_range points)
+static bool raise_point_dimensions(const ften_open_mesh *mesh, void *context,
+                                   ften_sample_range cells, ften_sample_range points)
 {
     int8_t *dimensions = context;
     for (int64_t number = cells.first; number < cells.end; number++) {
@@ -58,7 +59,7 @@ ften_status ften_mesh_dimensions(ften_open_mesh *mesh, ften_association associat
     return FTEN_OK;
 }
 
-static bool measure_cells(const ften_open_mesh *mesh, void *sizes, ften_range cells)
+static bool measure_cells(const ften_open_mesh *mesh, void *sizes, ften_sample_range cells)
 {
     ften_measuring measuring = {0};
     bool has_memory = true;
@@ -77,8 +78,8 @@ typedef struct sharing {
     const int8_t *dimensions; /* of the points; null if all cells have one */
 } sharing;
 
-static bool share_cells(const ften_open_mesh *mesh, void *context, ften_range cells,
-                        ften_range points)
+static bool share_cells(const ften_open_mesh *mesh, void *context, ften_sample_range cells,
+                        ften_sample_range points)
 {
     const sharing *to = context;
     ften_measuring measuring = {0};

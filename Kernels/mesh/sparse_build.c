@@ -11,15 +11,16 @@ enum {
     SAMPLED_ROWS = 256
 };
 
-void ften_row_release(ften_row *row)
+void ften_row_release(ften_sparse_row *row)
 {
     free(row->entries);
     free(row->table);
 }
 
-bool ften_row_grow(ften_row *row)
+bool ften_row_grow(ften_sparse_row *row)
 {
-    ften_row old = *row, grown = {.capacity = row->capacity ? 2 * row->capacity : FIRST_CAPACITY};
+    ften_sparse_row old = *row,
+                    grown = {.capacity = row->capacity ? 2 * row->capacity : FIRST_CAPACITY};
     if (!row->has_failed && grown.capacity <= MOST_CAPACITY) {
         grown.entries = malloc(grown.capacity * sizeof *grown.entries);
         grown.table = calloc(4 * (size_t)grown.capacity, sizeof *grown.table);
@@ -53,14 +54,14 @@ typedef struct building {
 } building;
 
 typedef struct workbench {
-    ften_row rows[3];
-    ften_buffer neighbours, weights;
+    ften_sparse_row rows[3];
+    ften_scratch neighbours, weights;
 } workbench;
 
 static bool make_row(const ften_open_mesh *mesh, const building *build, int64_t number,
                      workbench *bench)
 {
-    ften_row *rows = bench->rows;
+    ften_sparse_row *rows = bench->rows;
     rows[0].count = 0;
     build->make_row(mesh, build->context, number, rows, rows + 1);
     return !rows[0].has_failed && !rows[1].has_failed && !rows[2].has_failed;
@@ -76,10 +77,10 @@ static void clear(workbench *bench)
 
 static bool pack_row(const building *build, int64_t start, workbench *bench)
 {
-    const ften_row *row = bench->rows;
+    const ften_sparse_row *row = bench->rows;
     int64_t end = start + row->count;
-    int32_t *neighbours = ften_buffer_reserve(&bench->neighbours, end, sizeof *neighbours);
-    void *weights = ften_buffer_reserve(&bench->weights, end, build->weight_bytes);
+    int32_t *neighbours = ften_scratch_reserve(&bench->neighbours, end, sizeof *neighbours);
+    void *weights = ften_scratch_reserve(&bench->weights, end, build->weight_bytes);
     if (!neighbours || !weights || end > UINT32_MAX)
         return false;
     for (int64_t at = start; at < end; at++) {
@@ -98,7 +99,7 @@ static bool pack_row(const building *build, int64_t start, workbench *bench)
     return true;
 }
 
-static bool build_block(const ften_open_mesh *mesh, void *context, ften_range rows)
+static bool build_block(const ften_open_mesh *mesh, void *context, ften_sample_range rows)
 {
     building *build = context;
     ften_sparse *sparse = build->sparse;
@@ -140,7 +141,7 @@ static ften_status build_blocks(const ften_open_mesh *mesh, building *build, fte
                                 ften_error *error)
 {
     ften_sparse *sparse = build->sparse;
-    sparse->neighbours = ften_product_allocate(product, build->room, sizeof(int32_t), error);
+    sparse->neighbours = ften_product_allocate(product, build->room + 1, sizeof(int32_t), error);
     sparse->weights = ften_product_allocate(product, build->room + 1, build->weight_bytes, error);
     if (!sparse->neighbours || !sparse->weights)
         return FTEN_NO_MEMORY;
@@ -176,6 +177,7 @@ ften_status ften_sparse_build(const ften_open_mesh *mesh, const ften_sparse *hea
         FTEN_TRY(build_blocks(mesh, &build, product, error));
     }
     sparse->entry_count = build.needed;
+    sparse->neighbours[sparse->entry_count] = 0;
     memset((char *)sparse->weights + sparse->entry_count * build.weight_bytes, 0,
            build.weight_bytes);
     product->bytes = bytes_without_entries +

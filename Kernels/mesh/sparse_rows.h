@@ -5,8 +5,9 @@
 #include "mesh/ranges.h"
 
 /* Rows come in blocks of FTEN_RANGE_LENGTH, whose entries lie in the order in which threads
- * finished them. A gradient's row is the sum of each weight times the neighbour's difference from
- * the row's own sample. A conversion's is the mean of its neighbours. */
+ * finished them, and one entry of zeros follows. A gradient's row is the sum of each weight times
+ * the neighbour's difference from the row's own sample. A conversion's is the mean of its
+ * neighbours. */
 struct ften_sparse {
     ften_dtype real;
     int width;
@@ -14,11 +15,11 @@ struct ften_sparse {
     int64_t source_count;
     int64_t extra_count;
     int64_t entry_count;
-    int64_t *block_starts;            /* each block's first entry */
-    uint32_t *row_ends;               /* counted from that */
-    int32_t *neighbours;              /* extra sample n is ~n */
-    void *weights;                    /* of a gradient: three for each entry, and one of padding */
-    _Atomic uint64_t device_identity; /* 0 until a GPU takes a copy */
+    int64_t *block_starts;                 /* each block's first entry */
+    uint32_t *row_ends;                    /* counted from that */
+    int32_t *neighbours;                   /* extra sample n is ~n */
+    void *weights;                         /* of a gradient: three for each entry */
+    _Atomic uint64_t device_identities[4]; /* of these lists; 0 until a GPU takes a copy */
 };
 
 typedef struct ften_row_entry {
@@ -28,7 +29,7 @@ typedef struct ften_row_entry {
 } ften_row_entry;
 
 /* All zero is empty, and setting `count` to 0 empties it. */
-typedef struct ften_row {
+typedef struct ften_sparse_row {
     ften_row_entry *entries;
     uint32_t count;
     uint32_t capacity;
@@ -36,13 +37,13 @@ typedef struct ften_row {
      * names points back to it, so the table is never cleared. */
     uint32_t *table;
     bool has_failed; /* memory ran out, and entries were lost */
-} ften_row;
+} ften_sparse_row;
 
-bool ften_row_grow(ften_row *row);
-void ften_row_release(ften_row *row);
+bool ften_row_grow(ften_sparse_row *row);
+void ften_row_release(ften_sparse_row *row);
 
 /* Not for a row that ften_row_add fills. */
-static inline void ften_row_append(ften_row *row, int64_t sample, ften_vec weight)
+static inline void ften_row_append(ften_sparse_row *row, int64_t sample, ften_vec weight)
 {
     if (row->count < row->capacity || ften_row_grow(row))
         row->entries[row->count++] = (ften_row_entry){weight, (int32_t)sample, 0};
@@ -53,13 +54,13 @@ static inline uint32_t ften_row_first_slot(int64_t sample)
     return (sample * UINT64_C(0x9E3779B97F4A7C15)) >> 32;
 }
 
-static inline bool ften_row_slot_is_taken(const ften_row *row, uint32_t slot)
+static inline bool ften_row_slot_is_taken(const ften_sparse_row *row, uint32_t slot)
 {
     return row->table[slot] < row->count && row->entries[row->table[slot]].slot == slot;
 }
 
 /* Adds to the sample's entry, making one if there is none. */
-static inline void ften_row_add(ften_row *row, int64_t sample, ften_vec weight)
+static inline void ften_row_add(ften_sparse_row *row, int64_t sample, ften_vec weight)
 {
     if (row->count == row->capacity && !ften_row_grow(row))
         return;
@@ -77,7 +78,7 @@ static inline void ften_row_add(ften_row *row, int64_t sample, ften_vec weight)
 
 /* Fills `row`, which is empty. `spares` are two more rows, to work in. */
 typedef void ften_row_maker(const ften_open_mesh *mesh, const void *context, int64_t number,
-                            ften_row *row, ften_row spares[2]);
+                            ften_sparse_row *row, ften_sparse_row spares[2]);
 
 /* Makes the operator, as the first part of an empty product. `header` has its type, its width and
  * its counts of rows, sources and extras. */

@@ -1,0 +1,6 @@
+foreach(name checks gradients measures cache)
+  ften_add_cmocka_test(meshes_${name} ${name}.c)
+endforeach()
+if(CMOCKA_LIBRARY)
+  target_link_libraries(test_meshes_cache PRIVATE ften_failing_allocator)
+endif()
