@@ -1,0 +1,10 @@
+add_library(ften_statistics OBJECT along_axes.c by_key.c keys.c samples.c selection.c tallies.c)
+ften_add_objects(ften_statistics)
+
+foreach(set IN LISTS ften_instruction_sets)
+  set(target ften_statistics_loops_${set})
+  add_library(${target} OBJECT loops.c)
+  target_compile_definitions(${target} PRIVATE FTEN_LOOPS=${target})
+  target_compile_options(${target} PRIVATE ${ften_${set}_flags})
+  ften_add_objects(${target})
+endforeach()

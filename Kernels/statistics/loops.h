@@ -1,0 +1,78 @@
+/* The inner loops of statistics, built once for each instruction set. All give the same bits. */
+#ifndef FTEN_STATISTICS_LOOPS_H
+#define FTEN_STATISTICS_LOOPS_H
+
+#include "support/instruction_set.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The two numbers that are kept for a group. ften_terms says what they are. */
+typedef struct ften_pair {
+    double first, second;
+} ften_pair;
+
+/* What a sample x of weight w adds to its group's pair. One that is NaN, or has no weight, adds
+ * nothing. */
+typedef enum ften_terms {
+    FTEN_TERMS_SUMS,       /* w, w x */
+    FTEN_TERMS_MAGNITUDES, /* |w|, |w x| */
+    FTEN_TERMS_DEVIATIONS, /* w d, w d^2, where d is (x - centre) * scale */
+    FTEN_TERMS_LEAST,      /* 1, x; and the second is kept if it is lower, not added */
+    FTEN_TERMS_GREATEST    /* the same of -x */
+} ften_terms;
+
+/* Equal bins, whose edges are those of numpy.linspace. The last holds its upper edge too. */
+typedef struct ften_bins {
+    double low, high;
+    int32_t count;
+} ften_bins;
+
+/* Of keys that are not NaN. */
+typedef struct ften_key_range {
+    double low, high;
+    double fraction; /* the lowest that is not whole, or infinity */
+} ften_key_range;
+
+/* The pairs of a block's samples. */
+typedef struct ften_term_rows {
+    double *first, *second;
+} ften_term_rows;
+
+/* Null weights are all 1. From `ahead`, valid or not, as many bytes are prefetched as are read. */
+typedef struct ften_statistics_loops {
+    void (*make_terms)(ften_terms terms, const double *values, const double *weights,
+                       const double *centres, const double *scales, int count, ften_term_rows rows);
+    ften_pair (*fold_terms)(ften_term_rows rows, int count, bool keeps_least);
+    void (*merge_terms)(ften_term_rows rows, int count, bool keeps_least, ften_term_rows totals);
+
+    /* Short cuts for sums without weights, of float32 [0] and float64 [1]. The first gives NaN if
+     * it meets one. */
+    double (*sum_run[2])(const void *values, int count, uintptr_t ahead);
+    void (*sum_columns[2])(const void *values, int count, ften_term_rows totals, uintptr_t ahead);
+
+    /* Each writes 0 to the weights of the samples that it leaves out. */
+    void (*apply_weights)(const double *given, int count, double *weights);
+    void (*apply_mask)(const double *mask, int count, double *weights);
+    bool (*has_bits)(const uint8_t *flags, int count, uint8_t bits);
+
+    void (*widen_range)(const double *keys, int count, ften_key_range *range);
+    /* A key that is in no group gets the number after the last. */
+    void (*number_by_offset)(const double *keys, int count, double low, int32_t group_count,
+                             int32_t *groups);
+    void (*number_by_bin)(const double *keys, int count, ften_bins bins, bool has_float_edges,
+                          int32_t *groups);
+
+    /* Words that ascend as the values do, and all ones for a sample that is left out. */
+    void (*make_ordinals)(const double *values, const double *weights, int count,
+                          uint64_t *ordinals);
+} ften_statistics_loops;
+
+#define FTEN_DECLARE_STATISTICS_LOOPS(suffix, ...)                                                 \
+    extern const ften_statistics_loops ften_statistics_loops_##suffix;
+FTEN_INSTRUCTION_SETS(FTEN_DECLARE_STATISTICS_LOOPS)
+
+/* Those of ften_instruction_set. */
+const ften_statistics_loops *ften_best_statistics_loops(void);
+
+#endif
