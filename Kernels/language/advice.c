@@ -44,7 +44,21 @@ static const char *const replacements[][2] = {
     {"arcsin", "asin(x)"},
     {"arccos", "acos(x)"},
     {"arctan", "atan(x)"},
-    {"arctan2", "atan2(y, x)"}};
+    {"arctan2", "atan2(y, x)"},
+    {"coth", "1 / tanh(x)"},
+    {"sech", "1 / cosh(x)"},
+    {"csch", "1 / sinh(x)"},
+    {"exp2", "2^x"},
+    {"laplace", "laplacian(x)"},
+    {"lambda_ci", "swirl(U)"},
+    {"swirling_strength", "swirl(U)"},
+
+    /* OpenFOAM's */
+    {"sqr", "x^2, or outer(v, v) for a vector"},
+    {"magSqr", "dot(v, v), or ddot(A, A) for a matrix"},
+    {"tr", "trace(A)"},
+    {"symm", "sym(A)"},
+    {"twoSymm", "2 * sym(A)"}};
 
 const char *ften_replacement_for(const char *word)
 {
@@ -243,4 +257,44 @@ void ften_consider_name(ften_near_name *search, const char *candidate)
         search->best = candidate;
         search->distance = distance;
     }
+}
+
+/* In lower case, without underscores, and with each doubled letter once. Returns the length. */
+static int plain_form(const char *name, char plain[LONGEST_COMPARED])
+{
+    int length = 0;
+    for (; *name && length < LONGEST_COMPARED; name++)
+        if (*name != '_' && (!length || ften_is_digit(*name) || plain[length - 1] != folded(*name)))
+            plain[length++] = (char)folded(*name);
+    return length;
+}
+
+static int sum_of_letters(const char *plain, int length)
+{
+    int sum = 0;
+    for (int i = 0; i < length; i++)
+        sum += plain[i];
+    return sum;
+}
+
+bool ften_is_slip(const char *written, const char *word)
+{
+    enum {
+        SHORTEST_SWAPPED = 4,
+        SHORTEST_MISSPELT = 6 /* of the part after the last underscore */
+    };
+    char a[LONGEST_COMPARED] = "";
+    char b[LONGEST_COMPARED] = "";
+    int a_length = plain_form(written, a);
+    int b_length = plain_form(word, b);
+    int distance = edit_distance(a, a_length, b, b_length);
+    if (distance != 1 || !a_length)
+        return distance == 0;
+    if (a_length == b_length && sum_of_letters(a, a_length) == sum_of_letters(b, b_length))
+        return a_length >= SHORTEST_SWAPPED;
+    /* A last letter or a digit often tells relatives apart, but a plural does not. */
+    bool ends_alike =
+        a[a_length - 1] == b[b_length - 1] || (b[b_length - 1] == 's' && a_length < b_length);
+    const char *last_part = strrchr(word, '_') ? strrchr(word, '_') + 1 : word;
+    return ends_alike && strlen(last_part) >= SHORTEST_MISSPELT && !strpbrk(written, "0123456789");
 }

@@ -11,6 +11,10 @@ _Noreturn void ften_refuse_token(ften_source *source, const ften_token *previous
 /* What to write for a word of the Calculator, NumPy or C that the language lacks; else null. */
 const char *ften_replacement_for(const char *word);
 
+/* Whether `written` is surely a slip for a word of the language. The test is strict, because names
+ * as close as `sech` and `sec`, or `lambda3` and `lambda2`, stand for different quantities. */
+bool ften_is_slip(const char *written, const char *word);
+
 /* A search for the name most like `wanted`. */
 typedef struct ften_near_name {
     const char *wanted;

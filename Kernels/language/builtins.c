@@ -17,14 +17,19 @@ int ften_whole_number(ften_lowering *l, const ften_typed *value, const char *wha
     return (int)number;
 }
 
+const ften_error *ften_kept_message(ften_lowering *l, ften_status status, ften_place place,
+                                    const char *cause)
+{
+    ften_error *kept = ften_allocated(&l->source, FTEN_NEW(l->result_arena, ften_error, 1));
+    ften_describe_at(kept, status, l->source.text, place, cause);
+    return kept;
+}
+
 void ften_record_need(ften_lowering *l, const ften_error **need, const char *what)
 {
-    if (*need)
-        return;
-    ften_error *error = ften_allocated(&l->source, FTEN_NEW(l->result_arena, ften_error, 1));
-    ften_describe_at(error, FTEN_BAD_PROGRAM, l->source.text, l->place,
-                     ften_format(&l->source, "%s %s", l->entry->name, what));
-    *need = error;
+    if (!*need)
+        *need = ften_kept_message(l, FTEN_BAD_PROGRAM, l->place,
+                                  ften_format(&l->source, "%s %s", ften_blamed_name(l), what));
 }
 
 void ften_need_image(ften_lowering *l)

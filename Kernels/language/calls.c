@@ -131,7 +131,10 @@ const ften_typed *ften_evaluate_call(ften_lowering *l, const ften_frame *frame,
     if (own)
         return inline_body(l, own, &call);
     call.options = ften_evaluate_options(l, frame, function, syntax);
-    if (!l->entry)
+    if (!l->entry) {
         ften_warn_of_call(l, &call);
+        ften_warn_of_mask(l, &call, syntax);
+        ften_warn_of_padding(l, &call);
+    }
     return ften_apply(l, &call);
 }

@@ -7,6 +7,11 @@ void ften_blame(ften_lowering *l, ften_place place)
         l->place = place;
 }
 
+const char *ften_blamed_name(ften_lowering *l)
+{
+    return l->entry ? l->entry->name : ften_shown_place(&l->source, l->place);
+}
+
 void ften_refuse_here(ften_lowering *l, const char *cause)
 {
     if (l->entry)
@@ -35,8 +40,7 @@ void ften_refuse_shapes(ften_lowering *l, const ften_typed *const *operands, int
                                        : ", ",
                              i == MOST_LISTED ? "more" : ften_shape_text(l, operands[i]));
     }
-    ften_refuse(&l->source, l->place, "%s cannot take %s%s%s",
-                l->entry ? l->entry->name : ften_shown_place(&l->source, l->place), shapes,
+    ften_refuse(&l->source, l->place, "%s cannot take %s%s%s", ften_blamed_name(l), shapes,
                 advice ? ": " : "", advice ? advice : "");
 }
 
@@ -75,6 +79,7 @@ static const ften_typed *combine(ften_lowering *l, ften_token_kind joiner, const
         b = truth(l, b);
         return ften_elementwise(l, FTEN_OP_SELECT, a, ften_number(l, 1), b);
     case FTEN_TOKEN_AND:
+        ften_wider(l, a, b); /* before `b` turns into truths, for the sake of the advice */
         b = truth(l, b);
         return ften_elementwise(l, FTEN_OP_SELECT, a, b, ften_number(l, 0));
     case FTEN_TOKEN_GREATER:
@@ -99,6 +104,7 @@ static const ften_typed *evaluate_chain(ften_lowering *l, const ften_frame *fram
         if (!l->entry) {
             ften_warn_of_operand(l, next, operand);
             l->place = ften_next_token(l->source.text, next->joiner_start).place;
+            ften_warn_of_product(l, result, operand);
         }
         result = combine(l, next->joiner, result, operand);
     }

@@ -86,6 +86,7 @@ static void lower(void *context)
     if (!p->assignments)
         ften_refuse(&l->source, l->place,
                     "the program has no output; add a line name = value, without let or def");
+    ften_warn_of_unquoted(l);
     ften_lowered *lowered = l->lowered;
     lowered->outputs = KEEP(l, ften_lowered_output, p->outputs.count);
     for (const assignment *made = p->assignments; made; made = made->next)

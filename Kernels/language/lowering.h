@@ -22,6 +22,11 @@ typedef struct ften_frame {
     const ften_call *call; /* null outside a function */
 } ften_frame;
 
+typedef struct ften_array {
+    int field;
+    const ften_typed *value; /* made when it is first read */
+} ften_array;
+
 struct ften_lowering {
     ften_source source;
     const ften_prelude *prelude;
@@ -34,7 +39,7 @@ struct ften_lowering {
 
     ften_scope values;                             /* the program's own, as ften_typed */
     ften_scope functions;                          /* the program's own, as ften_statement */
-    ften_scope arrays[FTEN_FIELD_CONVERTIBLE + 1]; /* by role */
+    ften_scope arrays[FTEN_FIELD_CONVERTIBLE + 1]; /* as ften_array, by role */
 
     ften_place place;       /* what to blame: always in the program, never in the prelude */
     const ften_call *entry; /* the program's call into the prelude, while that is being inlined */
@@ -54,6 +59,9 @@ const ften_typed **ften_evaluate_children(ften_lowering *l, const ften_frame *fr
 /* Makes `place` the one to blame, unless it lies in the prelude. */
 void ften_blame(ften_lowering *l, ften_place place);
 
+/* The function called, or else the operator to blame. */
+const char *ften_blamed_name(ften_lowering *l);
+
 /* Refuses at the place to blame; inside the prelude, in the name of the function called. */
 _Noreturn void ften_refuse_here(ften_lowering *l, const char *cause);
 
@@ -69,6 +77,9 @@ const ften_typed *ften_evaluate_name(ften_lowering *l, const ften_frame *frame, 
 /* The two places where a name is looked for, in order. Each gives null for an unknown one. */
 const ften_typed *ften_own_or_array(ften_lowering *l, const ften_frame *frame, const char *name);
 const ften_typed *ften_built_in_value(ften_lowering *l, const char *name);
+
+/* As a program must write it. */
+const char *ften_spelled(ften_lowering *l, const char *name);
 
 /* For a name in the program. */
 bool ften_is_quoted(const ften_lowering *l, const ften_syntax *name);
@@ -100,14 +111,40 @@ void ften_warn_of_statement(ften_lowering *l, const ften_statement *statement);
 void ften_warn_of_operand(ften_lowering *l, const ften_syntax *operand, const ften_typed *value);
 void ften_warn_of_call(ften_lowering *l, const ften_call *call);
 
+/* What to write if the operator to blame was meant as in OpenFOAM; else null. */
+const char *ften_product_meant(const ften_lowering *l, const ften_typed *a, const ften_typed *b);
+void ften_warn_of_product(ften_lowering *l, const ften_typed *a, const ften_typed *b);
+
+/* Looks through the whole text for a formula that is also the name of an array. */
+void ften_warn_of_unquoted(ften_lowering *l);
+
+/* component_order.c */
+
 /* For a value that is about to be used by row and column. */
 void ften_warn_of_matrix(ften_lowering *l, const ften_typed *value);
+
+/* masks.c */
+
+/* Whether the value is known to be 0 or 1. `depth` starts at 0. */
+bool ften_is_truth(const ften_lowering *l, ften_value value, int depth);
+
+/* For a call of a function whose last parameter may be called `mask`. */
+void ften_warn_of_mask(ften_lowering *l, const ften_call *call, const ften_syntax *syntax);
+
+/* planar.c */
+
+const ften_typed *ften_planar(ften_lowering *l, const ften_typed *vector);
+void ften_warn_of_padding(ften_lowering *l, const ften_call *call);
 
 /* builtins.c */
 
 /* Refuses unless `value` is a constant whole number from `least` to `most`. */
 int ften_whole_number(ften_lowering *l, const ften_typed *value, const char *what, int least,
                       int most);
+
+/* An error or warning that lives as long as the lowered program. */
+const ften_error *ften_kept_message(ften_lowering *l, ften_status status, ften_place place,
+                                    const char *cause);
 
 /* Keeps the first need of its kind as an error, for when the grid is known. `what` follows the name
  * of the function called. */

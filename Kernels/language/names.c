@@ -5,15 +5,10 @@
 
 #include <string.h>
 
-typedef struct array {
-    int field;
-    const ften_typed *value; /* made when it is first read */
-} array;
-
 /* From the last to the first, so that the first of two equal names is the one found. */
 void ften_index_fields(ften_lowering *l)
 {
-    array *arrays = FTEN_MAKE(&l->source, array, l->field_count);
+    ften_array *arrays = FTEN_MAKE(&l->source, ften_array, l->field_count);
     for (int i = l->field_count - 1; i >= 0; i--) {
         arrays[i].field = i;
         if (l->fields[i].name)
@@ -31,7 +26,7 @@ static bool is_readable(const ften_field_type *field)
     return ften_dtype_size(field->dtype) && !is_complex(field) && field->components > 0;
 }
 
-static const ften_typed *read_array(ften_lowering *l, array *read)
+static const ften_typed *read_array(ften_lowering *l, ften_array *read)
 {
     if (read->value)
         return read->value;
@@ -108,7 +103,7 @@ static const ften_typed *own_value(ften_lowering *l, const ften_frame *frame, co
 static const ften_typed *array_value(ften_lowering *l, ften_field_role role, const char *name,
                                      size_t length)
 {
-    array *found = ften_newest(&l->arrays[role], name, length);
+    ften_array *found = ften_newest(&l->arrays[role], name, length);
     return found ? read_array(l, found) : NULL;
 }
 
@@ -135,8 +130,12 @@ static const ften_typed *value_or_component(ften_lowering *l, const ften_frame *
         ften_spend(&l->source, l->place, 1);
         const ften_typed *base = whole_value(l, frame, name, length, role);
         int component = base ? component_named(l, base, name + length + 1) : -1;
-        if (component >= 0)
-            value = ften_scalar(l, base->nodes[component]);
+        if (component < 0)
+            continue;
+        const char *suffix = name + length + 1;
+        if (!ften_is_digit(*suffix) && position_among(base->names, base->count, suffix) < 0)
+            ften_warn_of_matrix(l, base);
+        value = ften_scalar(l, base->nodes[component]);
     }
     return value;
 }
@@ -154,7 +153,7 @@ const ften_typed *ften_own_or_array(ften_lowering *l, const ften_frame *frame, c
     return value ? value : value_or_component(l, frame, name, FTEN_FIELD_UNIFORM);
 }
 
-static const char *spelled(ften_lowering *l, const char *name)
+const char *ften_spelled(ften_lowering *l, const char *name)
 {
     size_t size = ften_quote_name(name, NULL, 0) + 1;
     char *spelling = FTEN_MAKE(&l->source, char, size);
@@ -177,6 +176,7 @@ static const char *unquoted_array(const ften_lowering *l, const char *name)
     return NULL;
 }
 
+/* Among the program's own names and the arrays. */
 static const char *near_name(ften_lowering *l, const ften_frame *frame, const char *name,
                              bool is_function)
 {
@@ -188,10 +188,17 @@ static const char *near_name(ften_lowering *l, const ften_frame *frame, const ch
     for (int i = 0; i < l->field_count && !is_function; i++)
         if (l->fields[i].name)
             ften_consider_name(&search, l->fields[i].name);
-    for (int i = 0; i < l->prelude->word_count; i++)
-        if (l->prelude->words[i].kind == (is_function ? FTEN_WORD_FUNCTION : FTEN_WORD_VALUE))
-            ften_consider_name(&search, l->prelude->words[i].name);
     return search.best;
+}
+
+static const char *misspelt_word(const ften_lowering *l, const char *name, bool is_function)
+{
+    for (const ften_word *word = l->prelude->words;
+         word < l->prelude->words + l->prelude->word_count; word++)
+        if (word->kind == (is_function ? FTEN_WORD_FUNCTION : FTEN_WORD_VALUE) &&
+            ften_is_slip(name, word->name))
+            return word->name;
+    return NULL;
 }
 
 /* The mend for an unknown name of either kind, or null. */
@@ -201,15 +208,16 @@ static const char *common_mend(ften_lowering *l, const ften_frame *frame, const 
     const char *whole = unquoted_array(l, name);
     if (whole)
         return ften_format(&l->source, "write %s, with the quotes, for that array",
-                           spelled(l, whole));
+                           ften_spelled(l, whole));
     for (const ften_statement *later = frame->statement->next; later; later = later->next)
         if (later->name && (later->kind == FTEN_STATEMENT_DEF) == is_function &&
             !strcmp(later->name, name))
             return "it is defined further down, so move that statement up";
-    if (ften_replacement_for(name))
-        return ften_format(&l->source, "write %s", ften_replacement_for(name));
     const char *near = near_name(l, frame, name, is_function);
-    return near ? ften_format(&l->source, "did you mean %s?", spelled(l, near)) : NULL;
+    if (!near && ften_replacement_for(name))
+        return ften_format(&l->source, "write %s", ften_replacement_for(name));
+    near = near ? near : misspelt_word(l, name, is_function);
+    return near ? ften_format(&l->source, "did you mean %s?", ften_spelled(l, near)) : NULL;
 }
 
 void ften_refuse_unknown_function(ften_lowering *l, const ften_frame *frame, const char *name)
@@ -228,7 +236,7 @@ static const char *component_mend(ften_lowering *l, const ften_frame *frame, con
         const ften_typed *value = whole_value(l, frame, name, length, FTEN_FIELD_UNIFORM);
         if (!value || value->form == FTEN_SCALAR)
             continue;
-        const char *base = spelled(l, ften_format(&l->source, "%.*s", (int)length, name));
+        const char *base = ften_spelled(l, ften_format(&l->source, "%.*s", (int)length, name));
         if (!strcmp(name + length, "_Magnitude"))
             return ften_format(&l->source, "write mag(%s)", base);
         return ften_format(&l->source, "%s is %s, with components %s[0] to %s[%d]", base,
@@ -247,7 +255,7 @@ static const char *list_of_arrays(ften_lowering *l)
         if (l->fields[i].name && l->fields[i].role != FTEN_FIELD_UNUSABLE)
             list =
                 ften_format(&l->source, "%s%s%s", list ? list : "the arrays are ", list ? ", " : "",
-                            listed++ < MOST_LISTED ? spelled(l, l->fields[i].name) : "...");
+                            listed++ < MOST_LISTED ? ften_spelled(l, l->fields[i].name) : "...");
     return list ? list : "the data has no arrays here";
 }
 
@@ -255,7 +263,7 @@ static _Noreturn void refuse_unknown_name(ften_lowering *l, const ften_frame *fr
                                           const char *name)
 {
     for (size_t length = strlen(name); length; length = ften_shorter_base(name, length)) {
-        const array *unusable = ften_newest(&l->arrays[FTEN_FIELD_UNUSABLE], name, length);
+        const ften_array *unusable = ften_newest(&l->arrays[FTEN_FIELD_UNUSABLE], name, length);
         if (!unusable || whole_value(l, frame, name, length, FTEN_FIELD_UNIFORM))
             continue;
         const ften_field_type *field = &l->fields[unusable->field];
@@ -301,7 +309,7 @@ bool ften_is_input(ften_lowering *l, const char *name)
     if (!strncmp(name, "coords", strlen("coords")))
         return ften_find_function(&l->prelude->values, name, false);
     length = ften_shorter_base(name, length);
-    array *base = ften_newest(&l->arrays[FTEN_FIELD_SAMPLED], name, length);
+    ften_array *base = ften_newest(&l->arrays[FTEN_FIELD_SAMPLED], name, length);
     return length && base && is_readable(&l->fields[base->field]) &&
            component_named(l, read_array(l, base), name + length + 1) >= 0;
 }

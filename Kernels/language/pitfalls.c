@@ -1,4 +1,5 @@
 /* Warnings for valid text that seldom means what its writer thinks. */
+#include "language/limits.h"
 #include "language/lowering.h"
 
 #include <string.h>
@@ -8,9 +9,8 @@ void ften_warn(ften_lowering *l, ften_pitfall pitfall, ften_place place, const c
     if (l->has_warned[pitfall])
         return;
     l->has_warned[pitfall] = true;
-    ften_error *warning = ften_allocated(&l->source, FTEN_NEW(l->result_arena, ften_error, 1));
-    ften_describe_at(warning, FTEN_OK, l->source.text, place, cause);
-    l->lowered->warnings[l->lowered->warning_count++] = warning->message;
+    l->lowered->warnings[l->lowered->warning_count++] =
+        ften_kept_message(l, FTEN_OK, place, cause)->message;
 }
 
 static bool is_constant(const ften_lowering *l, const ften_typed *value)
@@ -62,40 +62,99 @@ void ften_warn_of_call(ften_lowering *l, const ften_call *call)
                 : "the value goes in the middle: write inrange(low, x, high)");
 }
 
-static int axis_of(char letter)
+static bool holds_truths(const ften_lowering *l, const ften_typed *value)
 {
-    static const char letters[] = "XYZxyz123";
-    const char *found = strchr(letters, letter);
-    return found ? (int)(found - letters) % 3 : -1;
+    return ften_is_truth(l, value->nodes[0], 0);
 }
 
-/* The place in VTK's order of a name that ends like XZ or S13, or -1. */
-static int slot_named(const ften_typed *value, const char *name)
+const char *ften_product_meant(const ften_lowering *l, const ften_typed *a, const ften_typed *b)
 {
-    size_t length = name ? strlen(name) : 0;
-    int row = length < 2 ? -1 : axis_of(name[length - 2]);
-    int column = length < 2 ? -1 : axis_of(name[length - 1]);
-    return row < 0 || column < 0 ? -1 : ften_slot_of(value, row, column);
+    const char *joiner = l->source.text + l->place.start;
+    if (l->entry || a->form == FTEN_SCALAR || b->form == FTEN_SCALAR)
+        return NULL;
+    bool are_vectors = a->form == FTEN_VECTOR && b->form == FTEN_VECTOR;
+    if (*joiner == '^')
+        return are_vectors && a->count <= 3 ? "cross(u, v) for the cross product" : NULL;
+    if (*joiner != '&' || holds_truths(l, a) || holds_truths(l, b))
+        return NULL;
+    if (are_vectors)
+        return "dot(u, v) for the dot product";
+    return joiner[1] == '&' && a->form != FTEN_VECTOR && b->form != FTEN_VECTOR
+               ? "ddot(A, B) for the double dot product"
+               : "@ for the matrix product";
 }
 
-void ften_warn_of_matrix(ften_lowering *l, const ften_typed *value)
+void ften_warn_of_product(ften_lowering *l, const ften_typed *a, const ften_typed *b)
 {
-    if (value->form != FTEN_SYMMETRIC || !value->names || l->has_warned[FTEN_PITFALL_NAMES])
+    const char *meant = ften_product_meant(l, a, b);
+    if (!meant)
         return;
-    int places[6] = {-1, -1, -1, -1, -1, -1};
-    bool is_in_order = true;
-    for (int i = 0; i < 6; i++) {
-        int slot = slot_named(value, value->names[i]);
-        if (slot < 0 || places[slot] >= 0)
-            return;
-        places[slot] = i;
-        is_in_order &= slot == i;
+    bool is_power = l->source.text[l->place.start] == '^';
+    ften_warn(l, FTEN_PITFALL_PRODUCT, l->place,
+              ften_format(&l->source, "this is %s, component by component; write %s, or %s",
+                          is_power ? "a power" : "a logical and", meant,
+                          is_power ? "** for the power" : "the word and for the logic"));
+}
+
+static const char *array_spelled(const ften_lowering *l, const char *name, size_t length)
+{
+    for (int role = FTEN_FIELD_SAMPLED; role <= FTEN_FIELD_CONVERTIBLE; role++) {
+        const ften_array *array = ften_newest(&l->arrays[role], name, length);
+        if (array && role != FTEN_FIELD_UNUSABLE)
+            return l->fields[array->field].name;
     }
-    if (!is_in_order)
-        ften_warn(l, FTEN_PITFALL_NAMES, l->place,
-                  ften_format(
-                      &l->source,
-                      "six components are read as XX YY ZZ XY YZ XZ, but these are named in "
-                      "another order; write symmetric({S[%d], S[%d], S[%d], S[%d], S[%d], S[%d]})",
-                      places[0], places[1], places[2], places[3], places[4], places[5]));
+    return NULL;
+}
+
+static ften_scope quoted_names(ften_lowering *l)
+{
+    ften_scope names = {0};
+    for (ften_token token = ften_next_token(l->source.text, 0); token.kind != FTEN_TOKEN_END;
+         token = ften_next_token(l->source.text, token.place.end))
+        if (token.kind == FTEN_TOKEN_QUOTED_NAME) {
+            char *name = FTEN_MAKE(&l->source, char, token.place.end - token.place.start);
+            ften_unquote(l->source.text, token.place, name);
+            ften_bind(&l->source, &names, name, 0, name);
+        }
+    return names;
+}
+
+static void warn_of_spelling(ften_lowering *l, const ften_scope *quoted, ften_place place)
+{
+    const char *text = l->source.text + place.start;
+    size_t length = place.end - place.start;
+    const char *name = array_spelled(l, text, length);
+    /* Whoever also writes it in quotes knows of the array. */
+    if (name && !ften_newest(quoted, text, length))
+        ften_warn(l, FTEN_PITFALL_UNQUOTED, place,
+                  ften_format(&l->source,
+                              "this is computed, but an array has the same name; write %s, with "
+                              "the quotes, for the array",
+                              ften_spelled(l, name)));
+}
+
+void ften_warn_of_unquoted(ften_lowering *l)
+{
+    enum {
+        MOST_TOKENS = 12
+    };
+    bool starts_a_formula[256] = {false};
+    for (int i = 0; i < l->field_count; i++) {
+        const char *name = l->fields[i].name ? l->fields[i].name : "";
+        starts_a_formula[(unsigned char)*name] |= name[ften_next_token(name, 0).place.end] != '\0';
+    }
+    const char *text = l->source.text;
+    const ften_scope quoted = quoted_names(l);
+    for (ften_token first = ften_next_token(text, 0); first.kind != FTEN_TOKEN_END;
+         first = ften_next_token(text, first.place.end)) {
+        if (first.kind != FTEN_TOKEN_NAME ||
+            !starts_a_formula[(unsigned char)text[first.place.start]])
+            continue;
+        ften_place place = first.place;
+        for (int i = 1; i < MOST_TOKENS && place.end - place.start < FTEN_MAX_NAME_BYTES; i++) {
+            place.end = ften_next_token(text, place.end).place.end;
+            if (place.end > first.place.end)
+                warn_of_spelling(l, &quoted, place);
+        }
+    }
 }

@@ -80,6 +80,24 @@ const char *ften_shape_text(ften_lowering *l, const ften_typed *value)
     }
 }
 
+static bool is_vector_of(const ften_typed *value, int count)
+{
+    return value->form == FTEN_VECTOR && value->count == count;
+}
+
+static const char *mend_for_mismatch(ften_lowering *l, const ften_typed *a, const ften_typed *b)
+{
+    const char *product = ften_product_meant(l, a, b);
+    if (a->form >= FTEN_SYMMETRIC && b->form == FTEN_VECTOR &&
+        l->source.text[l->place.start] == '*')
+        product = "@ for the matrix product";
+    if (product)
+        return ften_format(&l->source, "it works component by component; write %s", product);
+    if ((is_vector_of(a, 2) && is_vector_of(b, 3)) || (is_vector_of(a, 3) && is_vector_of(b, 2)))
+        return "the shapes must match, or one must be a scalar; write {v, 0} for (x, y, 0)";
+    return "the shapes must match, or one must be a scalar";
+}
+
 const ften_typed *ften_wider(ften_lowering *l, const ften_typed *a, const ften_typed *b)
 {
     if (!b || b->form == FTEN_SCALAR)
@@ -87,12 +105,7 @@ const ften_typed *ften_wider(ften_lowering *l, const ften_typed *a, const ften_t
     if (a->form != FTEN_SCALAR && (a->rows != b->rows || a->columns != b->columns ||
                                    (a->form == FTEN_VECTOR) != (b->form == FTEN_VECTOR))) {
         const ften_typed *operands[] = {a, b};
-        bool is_product = a->form >= FTEN_SYMMETRIC && b->form == FTEN_VECTOR &&
-                          l->source.text[l->place.start] == '*';
-        ften_refuse_shapes(l, operands, 2,
-                           is_product ? "it works component by component; write @ for the matrix "
-                                        "product"
-                                      : "the shapes must match, or one must be a scalar");
+        ften_refuse_shapes(l, operands, 2, mend_for_mismatch(l, a, b));
     }
     return b->form > a->form ? b : a;
 }
@@ -105,9 +118,17 @@ static ften_value broadcast(const ften_typed *operand, const ften_typed *result,
                                          : ften_entry(operand, slot / 3, slot % 3);
 }
 
-static bool allows_names(const ften_typed *operand, const char *const *names)
+/* Two tensors of one solver name their six components alike, in an order that must not be lost. */
+static bool allows_names(const ften_typed *operand, const ften_typed *model)
 {
-    return !operand || operand->form == FTEN_SCALAR || operand->names == names;
+    if (!operand || operand->form == FTEN_SCALAR || operand->names == model->names)
+        return true;
+    bool are_alike = operand->form == FTEN_SYMMETRIC && model->form == FTEN_SYMMETRIC &&
+                     operand->names && model->names;
+    for (int i = 0; are_alike && i < 6; i++)
+        are_alike =
+            operand->names[i] && model->names[i] && !strcmp(operand->names[i], model->names[i]);
+    return are_alike;
 }
 
 const ften_typed *ften_elementwise(ften_lowering *l, ften_operation operation, const ften_typed *a,
@@ -115,9 +136,12 @@ const ften_typed *ften_elementwise(ften_lowering *l, ften_operation operation, c
 {
     const ften_typed *model = ften_wider(l, ften_wider(l, a, b), c);
     ften_typed *result = ften_new_value(l, model->form, model->rows, model->columns);
-    if (allows_names(a, model->names) && allows_names(b, model->names) &&
-        allows_names(c, model->names) && model->form != FTEN_SCALAR)
+    const ften_typed *operands[] = {a, b, c};
+    bool keeps_names = allows_names(a, model) && allows_names(b, model) && allows_names(c, model);
+    if (keeps_names && model->form != FTEN_SCALAR)
         result->names = model->names;
+    for (int i = 0; !keeps_names && i < 3 && operands[i]; i++)
+        ften_warn_of_matrix(l, operands[i]);
     for (int i = 0; i < result->count; i++) {
         ften_value first = broadcast(a, result, i);
         if (!b)
@@ -166,6 +190,10 @@ const ften_typed *ften_matrix_product(ften_lowering *l, const ften_typed *a, con
 {
     ften_warn_of_matrix(l, a);
     ften_warn_of_matrix(l, b);
+    if (is_vector_of(a, 2) && b->rows == 3)
+        a = ften_planar(l, a);
+    if (is_vector_of(b, 2) && (a->form == FTEN_VECTOR ? a->rows : a->columns) == 3)
+        b = ften_planar(l, b);
     const ften_typed *operands[] = {a, b};
     bool is_row = a->form == FTEN_VECTOR;
     if (a->form == FTEN_SCALAR || b->form == FTEN_SCALAR)

@@ -52,14 +52,9 @@ static const ften_typed *make_identity(ften_lowering *l, const ften_call *call, 
     return result;
 }
 
-static const ften_typed *make_planar(ften_lowering *l, const ften_call *call, int z)
+static const ften_typed *make_planar(ften_lowering *l, const ften_call *call, int argument)
 {
-    ften_record_need(
-        l, &l->lowered->unless_in_xy_plane,
-        "reads a vector of 2 as (x, y, 0), but this grid does not lie in the XY plane; "
-        "write all three components, such as {U[0], 0, U[1]}");
-    const ften_typed *parts[] = {call->arguments[0], ften_number(l, z)};
-    return ften_stack(l, parts, 2);
+    return ften_planar(l, call->arguments[argument]);
 }
 
 const ften_builtin ften_shapes_builtins[] = {

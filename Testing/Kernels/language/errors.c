@@ -89,19 +89,19 @@ static const fault syntax[] = {
 static const fault meaning[] = {
     {"U + W", 1, 3,
      "\"+\" cannot take a vector of 3 and a vector of 2: the shapes must match, or one must be a "
-     "scalar"},
+     "scalar; write {v, 0} for (x, y, 0)"},
     {"S <= flatten(S)", 1, 3,
      "\"<=\" cannot take a symmetric 3x3 matrix and a vector of 6: the shapes must match, or one "
      "must be a scalar"},
     {"W > U", 1, 3,
      "\">\" cannot take a vector of 2 and a vector of 3: the shapes must match, or one must be a "
-     "scalar"},
+     "scalar; write {v, 0} for (x, y, 0)"},
     {"G * U", 1, 3,
      "\"*\" cannot take a 3x3 matrix and a vector of 3: it works component by component; write @ "
      "for the matrix product"},
     {"G @ a", 1, 3, "\"@\" cannot take a 3x3 matrix and a scalar: write * to multiply by a scalar"},
-    {"G @ W", 1, 3,
-     "\"@\" cannot take a 3x3 matrix and a vector of 2: the first needs as many columns as the "
+    {"G @ T", 1, 3,
+     "\"@\" cannot take a 3x3 matrix and a vector of 5: the first needs as many columns as the "
      "second has rows"},
     {"G^2", 1, 2,
      "\"^\" cannot take a 3x3 matrix and a scalar: write A @ A, inverse(A) or sqrtm(A) for a power "
@@ -139,8 +139,8 @@ static const fault meaning[] = {
      "q_criterion cannot take a scalar: it needs a vector of 2, or a vector of 3"},
     {"safe_div(U, W)", 1, 1,
      "safe_div cannot take a vector of 3 and a vector of 2: the shapes must match, or one must be "
-     "a scalar"},
-    {"dot(U, W)", 1, 1, "dot cannot take a vector of 3 and a vector of 2: their lengths differ"},
+     "a scalar; write {v, 0} for (x, y, 0)"},
+    {"dot(U, T)", 1, 1, "dot cannot take a vector of 3 and a vector of 5: their lengths differ"},
     {"rows(U, W)", 1, 1,
      "rows cannot take a vector of 3 and a vector of 2: the rows must be equally long"},
     {"cofactor(G, 0, 3)", 1, 1, "in cofactor, the index must be from 0 to 2 for a 3x3 matrix"},
@@ -164,7 +164,7 @@ static const fault meaning[] = {
     {"def f(x) = x; f(1, 2)", 1, 15, "\"f\" takes 1 argument, not 2"},
     {"def f(x) = x + W\nf(U)", 1, 14,
      "\"+\" cannot take a vector of 3 and a vector of 2: the shapes must match, or one must be a "
-     "scalar"},
+     "scalar; write {v, 0} for (x, y, 0)"},
     {"Sqrt(a)", 1, 1, "there is no function \"Sqrt\"; did you mean sqrt?"},
     {"mean(a)", 1, 1,
      "there is no function \"mean\"; write field_mean(x) over the dataset, or avg(a, b) at each "
@@ -267,6 +267,10 @@ static void check_grids(void)
                    "line 1, column 1: integrate needs image data; apply Resample To Image first");
     expect_on_grid("coords * field_mean(a)", NULL, "");
     expect_on_grid("curl(W)", &xy, "");
+    expect_on_grid("G @ W", &xy, "");
+    expect_on_grid("G @ W", &xz,
+                   "line 1, column 3: \"@\" reads a vector of 2 as (x, y, 0), but this grid does "
+                   "not lie in the XY plane; write all three components, such as {U[0], 0, U[1]}");
     expect_on_grid("ddx(W)", &xz, "");
     expect_on_grid(
         "curl(W)", &xz,

@@ -1,7 +1,5 @@
-/* Every program of the corpus gives the same bits on both CPU engines and any number of threads,
- * and the corpus uses the whole catalogue. */
+/* Every program of the corpus gives the same bits on both CPU engines and any number of threads. */
 #include "corpus.h"
-#include "fieldtensor/language.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -75,30 +73,8 @@ static void compare_engines(const corpus_program *entry, const corpus_data *data
     ften_program_free(program);
 }
 
-static bool corpus_uses(const char *word)
-{
-    for (int i = 0; i < corpus_program_count; i++)
-        for (ften_span span = {0}; ften_text_next_span(corpus_programs[i].text, &span);)
-            if (span.length == strlen(word) &&
-                !memcmp(corpus_programs[i].text + span.start, word, span.length))
-                return true;
-    return false;
-}
-
-static void check_catalogue(void)
-{
-    const ften_word *words;
-    int count = 0;
-    failures += ften_language_words(&words, &count, NULL) != FTEN_OK;
-    for (int i = 0; i < count; i++)
-        if (!corpus_uses(words[i].name)) {
-            printf("FAIL the corpus does not use %s\n", words[i].name);
-            failures++;
-        }
-}
-
-/* Once the simplest program has been compiled, no other has an excuse to fall back. */
-static bool can_compile(const corpus_data *data)
+/* Only a machine without a compiler has an excuse to fall back. */
+static bool lacks_compiler(const corpus_data *data)
 {
     const corpus_program simplest = {.text = "a + b"};
     ften_program *program;
@@ -109,19 +85,18 @@ static bool can_compile(const corpus_data *data)
     piece.outputs = outputs;
     ften_run_options options = {.device = "cpu", .cpu_engine = FTEN_ENGINE_COMPILED};
     ften_report report = {0};
-    ften_status status = ften_program_run(program, &piece, &options, &report, NULL);
+    (void)ften_program_run(program, &piece, &options, &report, NULL);
     corpus_outputs_free(outputs);
     ften_program_free(program);
-    return status == FTEN_OK && report.engine == FTEN_ENGINE_COMPILED;
+    return strstr(report.fallback, "there is no C compiler");
 }
 
 int main(void)
 {
-    check_catalogue();
     for (ften_dtype real = FTEN_FLOAT32; real <= FTEN_FLOAT64; real++) {
         /* Large enough to be shared between threads, with rows that end inside a vector. */
         corpus_data *data = corpus_data_create(real, 61, 29, 23);
-        compiler_is_missing = !can_compile(data);
+        compiler_is_missing = lacks_compiler(data);
         for (int i = 0; i < corpus_program_count; i++)
             compare_engines(&corpus_programs[i], data);
         corpus_data_free(data);

@@ -13,6 +13,9 @@ enum {
 };
 
 static const char *const polar[] = {"r", NULL, "X"};
+static const char *const upper[] = {"00", "01", "02", "11", "12", "22"};
+static const char *const also_upper[] = {"00", "01", "02", "11", "12", "22"};
+static const char *const marked[] = {"s(1,1)", "s(2,2)", "s(3,3)", "s(1,2)", "s(1,3)", "s(2,3)"};
 
 /* Each holds the same tuple at every sample. */
 static struct {
@@ -42,6 +45,11 @@ static struct {
     {{.name = "wind", .components = 3, .role = FTEN_FIELD_UNIFORM}, {4, 5, 6}},
     {{.name = "a", .components = 1, .role = FTEN_FIELD_UNIFORM}, {99}},
     {{.name = "U_Y", .components = 1, .role = FTEN_FIELD_UNIFORM}, {99}},
+    {{.name = "mag(U)", .components = 1}, {16}},
+    {{.name = "Upper", .components = 6, .component_names = upper}, {1, 2, 3, 4, 5, 6}},
+    {{.name = "Other", .components = 6, .component_names = also_upper}, {1, 1, 1, 1, 1, 1}},
+    {{.name = "Marked", .components = 6, .component_names = marked}, {1, 2, 3, 4, 5, 6}},
+    {{.name = "Length", .components = 1}, {17}},
     {{.name = "hollow"}, {0}},
     {{.name = "wave", .components = 1, .dtype = FTEN_COMPLEX64}, {0}}};
 

@@ -1,4 +1,6 @@
-import fieldtensor as ft
+import os
+import shutil
+
 import numpy as np
 import pytest
 
@@ -10,11 +12,8 @@ def precision(request):
 
 @pytest.fixture(params=["interpreter", "compiled"])
 def engine(request):
-    if request.param == "compiled":
-        report = {}
-        ft.evaluate({"a": np.ones(3)}, "a + 1", device="cpu", cpu_engine="compiled", report=report)
-        if report["engine"] != "compiled":
-            pytest.skip(report["fallback"])
+    if request.param == "compiled" and not shutil.which(os.environ.get("FIELDTENSOR_CC") or "cc"):
+        pytest.skip("there is no C compiler")
     return request.param
 
 

@@ -37,6 +37,13 @@ def test_every_function_is_checked_against_numpy():
     assert [word.name for word in functions if word.name not in used] == []
 
 
+def test_the_corpus_has_every_word():
+    """What a single piece cannot run is named in a comment there, with the reason."""
+    files = (HERE.parents[1] / "Kernels/language/corpus").glob("*.inc")
+    used = set(re.findall(r"\w+", " ".join(file.read_text() for file in files)))
+    assert [word.name for word in catalogue.words() if word.name not in used] == []
+
+
 def test_the_examples_are_found():
     assert len(PROGRAMS) >= 5
     assert len(ANSWERS) >= 10

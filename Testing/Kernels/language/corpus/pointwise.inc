@@ -33,6 +33,11 @@
      "turned = rotate(S, rows(U, V, cross(U, V)))\n"
      "orders = from_voigt(S) + from_voigt_strain(S) - from_upper(S) * from_lower(S)\n"
      "solids = {von_mises(symmetric(flatten(S))), invariants(G), fractional_anisotropy(S)}\n"},
+{.name = "classes",
+ .text = "order = {argmax(G), argmin({x, a, 0}), sort({x, U, x})}\n"
+         "whole = {uint8(100 * x), int32(x)}\n"
+         "odds = {sigmoid(x), softmax(S)}\n",
+ .uses_library = true},
 {.name = "eigenvalues",
  .text = "values = {eigenvalues(S), tresca(S), eigenvalues(diag({a, x, b}))}\n"},
 {.name = "spectra",

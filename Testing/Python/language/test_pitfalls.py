@@ -1,0 +1,100 @@
+"""Extreme scales, vectors of 2, and what only the data can show to be a mistake."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from harness import assert_close, evaluate_each, full
+
+
+def test_lengths_at_every_scale(precision, engine, rng):
+    limits = np.finfo(precision)
+    exponents = np.arange(limits.minexp - 8, limits.maxexp - 2)[:, None]
+    arrays = {
+        name: np.ldexp(rng.uniform(-1, 1, (len(exponents), count)), exponents).astype(precision)
+        for name, count in {"U": 3, "S": 6, "G": 9}.items()
+    }
+    u, six, g = (np.ldexp(array.astype(float), -exponents) for array in arrays.values())
+    deviator = full(six) - six[:, :3].mean(axis=1)[:, None, None] * np.eye(3)
+    lengths = {
+        "mag(U)": np.linalg.norm(u, axis=1),
+        "frobenius(G)": np.linalg.norm(g, axis=1),
+        "frobenius(S)": np.linalg.norm(full(six), axis=(1, 2)),
+        "von_mises(S)": np.sqrt(1.5) * np.linalg.norm(deviator, axis=(1, 2)),
+    }
+    got = evaluate_each(arrays, [*lengths, "norm(U)"], engine)
+    for text, length in lengths.items():
+        expected = np.ldexp(length, exponents[:, 0])
+        assert_close(got[text], expected, 4 * limits.eps, text, expected + limits.tiny)
+    assert_close(got["norm(U)"], u / lengths["mag(U)"][:, None], 4 * limits.eps, "norm", 1)
+
+
+def test_lengths_of_special_values(precision, engine):
+    most = np.finfo(precision).max
+    u = np.array([[0, 0, 0], [np.inf, 1, 0], [np.nan, 1, 0], [0.6 * most, 0.6 * most, 0]], precision)
+    stress = np.tile(np.array([1e30, 1e30, 1e30, 1e-30, 0, 0], precision), (4, 1))
+    got = evaluate_each({"U": u, "S": stress}, ["mag(U)", "von_mises(S)"], engine)
+    assert_close(got["mag(U)"], [0, np.inf, np.nan, 0.72**0.5 * float(most)], 1e-6, "mag")
+    assert_close(got["von_mises(S)"], [3**0.5 * 1e-30] * 4, 1e-6, "von_mises")
+
+
+@pytest.mark.parametrize("by", ["rows", "columns"])
+def test_determinants_of_any_scales(by, precision, engine, rng):
+    limits = np.finfo(precision)
+    exponents = rng.integers(limits.minexp + 8, limits.maxexp - 8, (600, 3))
+    if by == "columns":
+        exponents = exponents * 2 // 7
+    exponents = exponents[np.abs(exponents.sum(axis=1)) < limits.maxexp - 10]
+    g = (rng.uniform(-1, 1, (len(exponents), 3, 3)) + 4 * np.eye(3)).astype(precision)
+    scaled = np.ldexp(g, exponents[:, :, None] if by == "rows" else exponents[:, None, :])
+    got = evaluate_each({"G": scaled.reshape(-1, 9)}, ["det(G)", "inverse(G)"], engine)
+    expected = np.ldexp(np.linalg.det(g.astype(float)), exponents.sum(axis=1))
+    assert_close(got["det(G)"], expected, 12 * limits.eps, "det")
+    if by == "rows":
+        inverse = np.ldexp(got["inverse(G)"].reshape(-1, 3, 3), exponents[:, None, :])
+        assert_close(inverse, np.linalg.inv(g.astype(float)), 4 * limits.eps, "inverse", 1)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[2.0**66, 2.0**66], [2.0**66, 2.0**66 + 2.0**56]],
+        [[1e30, 1e-30], [1e30, 3e-30]],
+        [[1e30, 1e-30, 0], [1e30, 3e-30, 0], [0, 0, 1]],
+    ],
+)
+def test_determinants_whose_terms_do_not_fit(rows):
+    matrix = np.array(rows, np.float32)
+    (a, b), (c, d) = ([Fraction(float(x)) for x in row] for row in matrix[:2, :2])
+    text = f"det(reshape(A, {len(rows)}, {len(rows)}))"
+    got = evaluate_each({"A": matrix.reshape(1, -1)}, [text])[text]
+    assert_close(got, float(a * d - b * c), 1e-6, text)
+
+
+@pytest.mark.filterwarnings("error")
+def test_vectors_of_two_in_a_plane(rng):
+    shape = (5, 6)
+    u, v = rng.uniform(1, 2, (2, *shape, 2))
+    f = rng.uniform(1, 2, shape)
+    u3, v3 = (np.concatenate([w, np.zeros((*shape, 1))], axis=-1) for w in (u, v))
+    slopes = np.stack([*np.gradient(f)[::-1], np.zeros(shape)], axis=-1)
+    g = np.stack([*np.gradient(u3, axis=(0, 1))[::-1], np.zeros_like(u3)], axis=-1)
+    cosine = (u3 * slopes).sum(-1) / np.linalg.norm(u3, axis=-1) / np.linalg.norm(slopes, axis=-1)
+    flat = g[..., :2, :2]
+    expected = {
+        "grad(U) @ U": g @ u3[..., None],
+        "U @ grad(U)": u3[..., None, :] @ g,
+        "dot(U, grad(f))": (u3 * slopes).sum(-1),
+        "cross(U, V)": np.cross(u3, v3),
+        "cross(grad(f), V)": np.cross(slopes, v3),
+        "cross(U, kHat)": np.cross(u3, [0, 0, 1]),
+        "cosine(U, grad(f))": cosine,
+        "cos(angle(grad(f), U))": cosine,
+        "solve(grad(U) + 9 * identity(), V)": np.linalg.solve(g + 9 * np.eye(3), v3[..., None]),
+        "det(grad(U)[0:2, 0:2])": np.linalg.det(flat),
+        "eigenvalues(strain_rate(U)[0:2, 0:2])": np.linalg.eigvalsh(
+            (flat + flat.swapaxes(-1, -2)) / 2
+        )[..., ::-1],
+    }
+    for text, got in evaluate_each({"U": u, "V": v, "f": f}, expected, shape=shape).items():
+        assert_close(got, expected[text], 1e-14, text, 1)
