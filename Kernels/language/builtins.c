@@ -35,7 +35,12 @@ void ften_record_need(ften_lowering *l, const ften_error **need, const char *wha
 void ften_need_image(ften_lowering *l)
 {
     ften_record_need(l, &l->lowered->unless_image,
-                     "needs image data; apply Resample To Image first");
+                     "needs a structured mesh: an image, or a rectilinear or curvilinear grid");
+}
+
+void ften_need_mesh(ften_lowering *l)
+{
+    ften_record_need(l, &l->lowered->unless_mesh, "needs a mesh, but these samples lie nowhere");
 }
 
 ften_typed *ften_shaped_like(ften_lowering *l, const ften_typed *model)

@@ -149,7 +149,8 @@ const ften_error *ften_kept_message(ften_lowering *l, ften_status status, ften_p
 /* Keeps the first need of its kind as an error, for when the grid is known. `what` follows the name
  * of the function called. */
 void ften_record_need(ften_lowering *l, const ften_error **need, const char *what);
-void ften_need_image(ften_lowering *l);
+void ften_need_image(ften_lowering *l); /* any structured mesh will do */
+void ften_need_mesh(ften_lowering *l);
 
 /* A value with the model's shape and component names. The caller fills the nodes. */
 ften_typed *ften_shaped_like(ften_lowering *l, const ften_typed *model);

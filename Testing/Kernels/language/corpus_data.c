@@ -125,6 +125,10 @@ int64_t corpus_output_length(const ften_output *output, int64_t samples)
 
 double corpus_output_value(const ften_output *output, const void *buffer, int64_t index)
 {
+    if (output->dtype == FTEN_UINT8)
+        return ((const uint8_t *)buffer)[index];
+    if (output->dtype == FTEN_INT32)
+        return ((const int32_t *)buffer)[index];
     return output->dtype == FTEN_FLOAT32 ? ((const float *)buffer)[index]
                                          : ((const double *)buffer)[index];
 }

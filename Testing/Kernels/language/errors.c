@@ -259,12 +259,12 @@ static void check_grids(void)
 {
     const ften_grid xy = {.whole = {{0, 3, 0, 3, 0, 0}}, .spacing = {1, 1, 1}};
     const ften_grid xz = {.whole = {{0, 3, 0, 0, 0, 3}}, .spacing = {1, 1, 1}};
-    expect_on_grid("a + lambda2(U)", NULL,
-                   "line 1, column 5: lambda2 needs image data; apply Resample To Image first");
+    expect_on_grid("a + at(a, 1)", NULL,
+                   "line 1, column 5: at needs a structured mesh: an image, or a rectilinear or "
+                   "curvilinear grid");
     expect_on_grid("indexY", NULL,
-                   "line 1, column 1: indexY needs image data; apply Resample To Image first");
-    expect_on_grid("integrate(a)", NULL,
-                   "line 1, column 1: integrate needs image data; apply Resample To Image first");
+                   "line 1, column 1: indexY needs a structured mesh: an image, or a rectilinear "
+                   "or curvilinear grid");
     expect_on_grid("coords * field_mean(a)", NULL, "");
     expect_on_grid("curl(W)", &xy, "");
     expect_on_grid("G @ W", &xy, "");

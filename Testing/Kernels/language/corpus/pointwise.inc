@@ -35,7 +35,7 @@
      "solids = {von_mises(symmetric(flatten(S))), invariants(G), fractional_anisotropy(S)}\n"},
 {.name = "classes",
  .text = "order = {argmax(G), argmin({x, a, 0}), sort({x, U, x})}\n"
-         "whole = {uint8(100 * x), int32(x)}\n"
+         "bytes = uint8(100 * {x, a}); whole = int32(x)\n"
          "odds = {sigmoid(x), softmax(S)}\n",
  .uses_library = true},
 {.name = "eigenvalues",
