@@ -11,6 +11,8 @@ struct ften_call;
 typedef enum ften_reading {
     FTEN_READS_HERE,
     FTEN_READS_NEIGHBOURS,
+    FTEN_READS_OTHER_DATA, /* the cells around a point, or the reverse; `variant` is the space given
+                            */
     FTEN_READS_AT_OFFSET,
     FTEN_READS_AT_INDEX,
     FTEN_READS_IN_BOX, /* whose radius in samples, one or three, is the second argument */

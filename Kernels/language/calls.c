@@ -126,8 +126,8 @@ const ften_typed *ften_evaluate_call(ften_lowering *l, const ften_frame *frame,
                     ften_shown(&l->source, name));
     if (!own && !l->entry)
         ften_check_equals_signs(l, frame, function, syntax);
-    ften_call call = {name, ften_evaluate_children(l, frame, syntax), syntax->child_count, function,
-                      NULL};
+    ften_call call = {name, ften_evaluate_arguments(l, frame, function, syntax),
+                      syntax->child_count, function, NULL};
     if (own)
         return inline_body(l, own, &call);
     call.options = ften_evaluate_options(l, frame, function, syntax);

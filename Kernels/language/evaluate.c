@@ -153,7 +153,7 @@ static const ften_typed *evaluate_by_kind(ften_lowering *l, const ften_frame *fr
     case FTEN_SYNTAX_NAME:
         return ften_evaluate_name(l, frame, syntax->name);
     case FTEN_SYNTAX_LOCAL:
-        return frame->locals[syntax->slot];
+        return ften_local_value(l, frame, syntax->slot);
     case FTEN_SYNTAX_UNARY:
         return evaluate_unary(l, frame, syntax);
     case FTEN_SYNTAX_CHAIN:

@@ -36,13 +36,13 @@ static void run_statement(program *p, const ften_statement *statement)
         ften_bind(&l->source, &l->functions, statement->name, statement->number, (void *)statement);
         return;
     }
-    const ften_frame frame = {.statement = statement};
-    const ften_typed *value = ften_evaluate(l, &frame, statement->body);
+    ften_named *named = ften_evaluate_statement(l, statement);
     const char *name = statement->name ? statement->name : p->result_name;
     ften_warn_of_statement(l, statement);
-    ften_bind(&l->source, &l->values, name, statement->number, (void *)value);
+    ften_bind(&l->source, &l->values, name, statement->number, named);
     if (statement->kind == FTEN_STATEMENT_LET)
         return;
+    const ften_typed *value = named->values[l->own_space];
     if (statement->name && !ften_is_utf8(name))
         ften_refuse(&l->source, statement->place,
                     "this name is not UTF-8; save the program as UTF-8");
@@ -79,6 +79,7 @@ static void lower(void *context)
     if (!l->statements)
         ften_refuse(&l->source, l->place, "the program is empty; write a formula such as mag(U)");
     ften_index_fields(l);
+    ften_find_conversions(l);
     for (const ften_statement *statement = l->statements; statement; statement = statement->next) {
         run_statement(p, statement);
         l->place = statement->place;

@@ -27,6 +27,12 @@ typedef struct ften_array {
     const ften_typed *value; /* made when it is first read */
 } ften_array;
 
+/* What a statement gives on points and on cells; null where that has not been needed. */
+typedef struct ften_named {
+    const ften_statement *statement;
+    const ften_typed *values[2];
+} ften_named;
+
 struct ften_lowering {
     ften_source source;
     const ften_prelude *prelude;
@@ -37,9 +43,12 @@ struct ften_lowering {
     ften_arena *result_arena;
     ften_lowered *lowered;
 
-    ften_scope values;                             /* the program's own, as ften_typed */
+    ften_scope values;                             /* the program's own, as ften_named */
     ften_scope functions;                          /* the program's own, as ften_statement */
     ften_scope arrays[FTEN_FIELD_CONVERTIBLE + 1]; /* as ften_array, by role */
+    ften_scope tables;    /* the field data of several tuples, as ften_array */
+    ften_space own_space; /* of the outputs */
+    bool has_conversions;
 
     ften_place place;       /* what to blame: always in the program, never in the prelude */
     const ften_call *entry; /* the program's call into the prelude, while that is being inlined */
@@ -87,8 +96,37 @@ bool ften_is_quoted(const ften_lowering *l, const ften_syntax *name);
 /* Whether the name is that of an array, of a component of one, or of a coordinate. */
 bool ften_is_input(ften_lowering *l, const char *name);
 
+/* What the first `length` bytes mean as a whole name: one of the program's own, or an array. */
+const ften_typed *ften_whole_value(ften_lowering *l, const ften_frame *frame, const char *name,
+                                   size_t length, bool with_field_data);
+
+/* An array of that name that cannot be read here; else null. */
+const ften_field_type *ften_unusable_array(const ften_lowering *l, const char *name, size_t length);
+
+/* unknown_names.c */
+
+_Noreturn void ften_refuse_unknown_name(ften_lowering *l, const ften_frame *frame,
+                                        const char *name);
 _Noreturn void ften_refuse_unknown_function(ften_lowering *l, const ften_frame *frame,
                                             const char *name);
+
+/* spaces.c */
+
+void ften_find_conversions(ften_lowering *l);
+
+/* The role of the arrays that have a value at each of the samples being worked on. */
+ften_field_role ften_sampled_role(const ften_lowering *l);
+
+/* For point data among cell data, or the reverse. `why` may be null; it follows the name. */
+_Noreturn void ften_refuse_other_data(ften_lowering *l, const char *name, const char *why);
+
+ften_named *ften_evaluate_statement(ften_lowering *l, const ften_statement *statement);
+const ften_typed *ften_named_value(ften_lowering *l, ften_named *named);
+const ften_typed *ften_local_value(ften_lowering *l, const ften_frame *frame, int slot);
+
+/* `function` is null for one of the program's own. */
+const ften_typed **ften_evaluate_arguments(ften_lowering *l, const ften_frame *frame,
+                                           const ften_function *function, const ften_syntax *call);
 
 /* calls.c */
 

@@ -26,6 +26,28 @@ ften_status ften_attempt(ften_source *source, void (*work)(void *context), void 
     return source->status;
 }
 
+bool ften_try(ften_source *source, void (*work)(void *context), void *context, ften_error *fault)
+{
+    const ften_source outer = *source;
+    source->error = fault;
+    if (!setjmp(source->way_out))
+        work(context);
+    bool succeeded = source->status == FTEN_OK;
+    source->error = outer.error;
+    source->status = outer.status;
+    source->depth = outer.depth;
+    memcpy(source->way_out, outer.way_out, sizeof outer.way_out);
+    return succeeded;
+}
+
+void ften_refuse_again(ften_source *source, const ften_error *fault)
+{
+    if (source->error)
+        *source->error = *fault;
+    source->status = fault->status;
+    longjmp(source->way_out, 1);
+}
+
 /* Copies at most `most` characters of one line, with a stand-in for each that cannot be shown.
  * Returns where it stopped. */
 static const char *copy_printable(char *copy, size_t size, const char *text, int most)

@@ -24,6 +24,10 @@ typedef struct ften_source {
 /* Runs `work`, and returns the status of its refusal, if any. The caller releases the arena. */
 ften_status ften_attempt(ften_source *source, void (*work)(void *context), void *context);
 
+/* Within an attempt, runs `work` and returns. If it refuses, that goes to `fault` alone. */
+bool ften_try(ften_source *source, void (*work)(void *context), void *context, ften_error *fault);
+_Noreturn void ften_refuse_again(ften_source *source, const ften_error *fault);
+
 /* Fills `error`, which may be null, with the place, the cause and the line with a caret. */
 void ften_describe_at(ften_error *error, ften_status status, const char *text, ften_place place,
                       const char *cause);

@@ -1,9 +1,14 @@
-/* What a name means, and what to say when it means nothing. */
-#include "language/advice.h"
+/* What a name means. */
 #include "language/characters.h"
+#include "language/limits.h"
 #include "language/lowering.h"
 
 #include <string.h>
+
+static int64_t tuples_of(const ften_field_type *field)
+{
+    return field->role == FTEN_FIELD_UNIFORM && field->tuples > 1 ? field->tuples : 1;
+}
 
 /* From the last to the first, so that the first of two equal names is the one found. */
 void ften_index_fields(ften_lowering *l)
@@ -11,8 +16,10 @@ void ften_index_fields(ften_lowering *l)
     ften_array *arrays = FTEN_MAKE(&l->source, ften_array, l->field_count);
     for (int i = l->field_count - 1; i >= 0; i--) {
         arrays[i].field = i;
-        if (l->fields[i].name)
-            ften_bind(&l->source, &l->arrays[l->fields[i].role], l->fields[i].name, 0, &arrays[i]);
+        const ften_field_type *field = &l->fields[i];
+        if (field->name)
+            ften_bind(&l->source, tuples_of(field) > 1 ? &l->tables : &l->arrays[field->role],
+                      field->name, 0, &arrays[i]);
     }
 }
 
@@ -24,6 +31,22 @@ static bool is_complex(const ften_field_type *field)
 static bool is_readable(const ften_field_type *field)
 {
     return ften_dtype_size(field->dtype) && !is_complex(field) && field->components > 0;
+}
+
+/* Several tuples are a list, or the rows of a matrix, however many they are. */
+static ften_typed *new_value_for(ften_lowering *l, const ften_field_type *field)
+{
+    int64_t tuples = tuples_of(field);
+    if (tuples > FTEN_MAX_COMPONENTS)
+        ften_refuse_size(
+            &l->source, l->place, "%s has %lld tuples, and a value has at most %d components",
+            ften_shown(&l->source, field->name), (long long)tuples, FTEN_MAX_COMPONENTS);
+    if (tuples > 1)
+        return ften_new_value(l, field->components > 1 ? FTEN_MATRIX : FTEN_VECTOR, tuples,
+                              field->components);
+    if (field->components == 6 || field->components == 9)
+        return ften_new_value(l, field->components == 6 ? FTEN_SYMMETRIC : FTEN_MATRIX, 3, 3);
+    return ften_new_value(l, FTEN_VECTOR, field->components, 1);
 }
 
 static const ften_typed *read_array(ften_lowering *l, ften_array *read)
@@ -38,15 +61,13 @@ static const ften_typed *read_array(ften_lowering *l, ften_array *read)
     if (!is_readable(field))
         ften_refuse(&l->source, l->place, "%s holds no numbers",
                     ften_shown(&l->source, field->name));
-    ften_typed *value = field->components == 6 ? ften_new_value(l, FTEN_SYMMETRIC, 3, 3)
-                        : field->components == 9
-                            ? ften_new_value(l, FTEN_MATRIX, 3, 3)
-                            : ften_new_value(l, FTEN_VECTOR, field->components, 1);
+    ften_typed *value = new_value_for(l, field);
     for (int i = 0; i < value->count; i++) {
         value->nodes[i] = field->role == FTEN_FIELD_UNIFORM
                               ? ften_graph_uniform_field(l->graph, read->field, i)
                               : ften_graph_field(l->graph, read->field, i);
-        if (value->count > 1 && field->component_names && field->component_names[i])
+        if (value->count > 1 && tuples_of(field) == 1 && field->component_names &&
+            field->component_names[i])
             value->names = field->component_names;
     }
     read->value = value;
@@ -95,9 +116,10 @@ static const ften_typed *own_value(ften_lowering *l, const ften_frame *frame, co
     ften_spend(&l->source, l->place, frame->statement->parameter_count / 4);
     for (int i = 0; i < frame->statement->parameter_count; i++)
         if (spells(frame->statement->locals[i].name, name, length))
-            return frame->locals[i];
-    return ften_bound_before(&l->source, l->place, &l->values, name, length,
-                             frame->statement->number);
+            return ften_local_value(l, frame, i);
+    ften_named *named =
+        ften_bound_before(&l->source, l->place, &l->values, name, length, frame->statement->number);
+    return named ? ften_named_value(l, named) : NULL;
 }
 
 static const ften_typed *array_value(ften_lowering *l, ften_field_role role, const char *name,
@@ -107,28 +129,27 @@ static const ften_typed *array_value(ften_lowering *l, ften_field_role role, con
     return found ? read_array(l, found) : NULL;
 }
 
-/* What the first `length` bytes mean as a whole name, among the roles up to `role`. */
-static const ften_typed *whole_value(ften_lowering *l, const ften_frame *frame, const char *name,
-                                     size_t length, ften_field_role role)
+const ften_typed *ften_whole_value(ften_lowering *l, const ften_frame *frame, const char *name,
+                                   size_t length, bool with_field_data)
 {
     const ften_typed *value = own_value(l, frame, name, length);
     if (!value)
-        value = array_value(l, FTEN_FIELD_SAMPLED, name, length);
-    if (!value && role == FTEN_FIELD_UNIFORM)
-        value = array_value(l, role, name, length);
+        value = array_value(l, ften_sampled_role(l), name, length);
+    if (!value && with_field_data)
+        value = array_value(l, FTEN_FIELD_UNIFORM, name, length);
     if (value && frame->statement->name && spells(frame->statement->name, name, length))
         l->reads_own_name = true;
     return value;
 }
 
 static const ften_typed *value_or_component(ften_lowering *l, const ften_frame *frame,
-                                            const char *name, ften_field_role role)
+                                            const char *name, bool with_field_data)
 {
     size_t length = strlen(name);
-    const ften_typed *value = whole_value(l, frame, name, length, role);
+    const ften_typed *value = ften_whole_value(l, frame, name, length, with_field_data);
     while (!value && (length = ften_shorter_base(name, length))) {
         ften_spend(&l->source, l->place, 1);
-        const ften_typed *base = whole_value(l, frame, name, length, role);
+        const ften_typed *base = ften_whole_value(l, frame, name, length, with_field_data);
         int component = base ? component_named(l, base, name + length + 1) : -1;
         if (component < 0)
             continue;
@@ -149,8 +170,8 @@ const ften_typed *ften_built_in_value(ften_lowering *l, const char *name)
 
 const ften_typed *ften_own_or_array(ften_lowering *l, const ften_frame *frame, const char *name)
 {
-    const ften_typed *value = value_or_component(l, frame, name, FTEN_FIELD_SAMPLED);
-    return value ? value : value_or_component(l, frame, name, FTEN_FIELD_UNIFORM);
+    const ften_typed *value = value_or_component(l, frame, name, false);
+    return value ? value : value_or_component(l, frame, name, true);
 }
 
 const char *ften_spelled(ften_lowering *l, const char *name)
@@ -161,136 +182,46 @@ const char *ften_spelled(ften_lowering *l, const char *name)
     return spelling;
 }
 
-/* An array whose name stands unquoted around the place to blame, such as `grad-ue`; else null. */
-static const char *unquoted_array(const ften_lowering *l, const char *name)
+const ften_field_type *ften_unusable_array(const ften_lowering *l, const char *name, size_t length)
 {
-    for (int i = 0; i < l->field_count; i++) {
-        const char *whole = l->fields[i].name;
-        for (const char *part = whole; part && (part = strstr(part, name)); part++) {
-            size_t offset = (size_t)(part - whole);
-            if (offset <= l->place.start && strlen(whole) > strlen(name) &&
-                !strncmp(l->source.text + l->place.start - offset, whole, strlen(whole)))
-                return whole;
-        }
-    }
-    return NULL;
+    ften_field_role other =
+        ften_sampled_role(l) == FTEN_FIELD_SAMPLED ? FTEN_FIELD_CONVERTIBLE : FTEN_FIELD_SAMPLED;
+    const ften_array *array = ften_newest(&l->arrays[other], name, length);
+    array = array ? array : ften_newest(&l->arrays[FTEN_FIELD_UNUSABLE], name, length);
+    return array ? &l->fields[array->field] : NULL;
 }
 
-/* Among the program's own names and the arrays. */
-static const char *near_name(ften_lowering *l, const ften_frame *frame, const char *name,
-                             bool is_function)
+/* Programs rely on these meaning what they do beside an array that cannot be read, or one of
+ * several tuples. Any other built-in name gives way to every array, so that adding one changes no
+ * program: `normal` must not hide the cell data of that name. */
+static bool prevails(const char *name)
 {
-    ften_near_name search = {.wanted = name};
-    for (const ften_statement *statement = l->statements; statement; statement = statement->next)
-        if (statement != frame->statement && statement->name &&
-            (statement->kind == FTEN_STATEMENT_DEF) == is_function)
-            ften_consider_name(&search, statement->name);
-    for (int i = 0; i < l->field_count && !is_function; i++)
-        if (l->fields[i].name)
-            ften_consider_name(&search, l->fields[i].name);
-    return search.best;
+    static const char *const names[] = {
+        "pi",   "inf",    "nan",     "true",    "false",   "iHat",   "jHat",   "kHat",
+        "time", "coords", "coordsX", "coordsY", "coordsZ", "indexX", "indexY", "indexZ"};
+    return position_among(names, sizeof names / sizeof *names, name) >= 0;
 }
 
-static const char *misspelt_word(const ften_lowering *l, const char *name, bool is_function)
-{
-    for (const ften_word *word = l->prelude->words;
-         word < l->prelude->words + l->prelude->word_count; word++)
-        if (word->kind == (is_function ? FTEN_WORD_FUNCTION : FTEN_WORD_VALUE) &&
-            ften_is_slip(name, word->name))
-            return word->name;
-    return NULL;
-}
-
-/* The mend for an unknown name of either kind, or null. */
-static const char *common_mend(ften_lowering *l, const ften_frame *frame, const char *name,
-                               bool is_function)
-{
-    const char *whole = unquoted_array(l, name);
-    if (whole)
-        return ften_format(&l->source, "write %s, with the quotes, for that array",
-                           ften_spelled(l, whole));
-    for (const ften_statement *later = frame->statement->next; later; later = later->next)
-        if (later->name && (later->kind == FTEN_STATEMENT_DEF) == is_function &&
-            !strcmp(later->name, name))
-            return "it is defined further down, so move that statement up";
-    const char *near = near_name(l, frame, name, is_function);
-    if (!near && ften_replacement_for(name))
-        return ften_format(&l->source, "write %s", ften_replacement_for(name));
-    near = near ? near : misspelt_word(l, name, is_function);
-    return near ? ften_format(&l->source, "did you mean %s?", ften_spelled(l, near)) : NULL;
-}
-
-void ften_refuse_unknown_function(ften_lowering *l, const ften_frame *frame, const char *name)
-{
-    const char *mend = common_mend(l, frame, name, true);
-    if (!unquoted_array(l, name) &&
-        (ften_own_or_array(l, frame, name) || ften_find_function(&l->prelude->values, name, false)))
-        mend = "write * to multiply by the value of that name, or [ ] for a component";
-    ften_refuse(&l->source, l->place, "there is no function %s%s%s", ften_shown(&l->source, name),
-                mend ? "; " : "", mend ? mend : "");
-}
-
-static const char *component_mend(ften_lowering *l, const ften_frame *frame, const char *name)
-{
-    for (size_t length = strlen(name); (length = ften_shorter_base(name, length));) {
-        const ften_typed *value = whole_value(l, frame, name, length, FTEN_FIELD_UNIFORM);
-        if (!value || value->form == FTEN_SCALAR)
-            continue;
-        const char *base = ften_spelled(l, ften_format(&l->source, "%.*s", (int)length, name));
-        if (!strcmp(name + length, "_Magnitude"))
-            return ften_format(&l->source, "write mag(%s)", base);
-        return ften_format(&l->source, "%s is %s, with components %s[0] to %s[%d]", base,
-                           ften_shape_text(l, value), base, base, value->count - 1);
-    }
-    return NULL;
-}
-
-static const char *list_of_arrays(ften_lowering *l)
-{
-    enum {
-        MOST_LISTED = 8
-    };
-    const char *list = NULL;
-    for (int i = 0, listed = 0; i < l->field_count && listed <= MOST_LISTED; i++)
-        if (l->fields[i].name && l->fields[i].role != FTEN_FIELD_UNUSABLE)
-            list =
-                ften_format(&l->source, "%s%s%s", list ? list : "the arrays are ", list ? ", " : "",
-                            listed++ < MOST_LISTED ? ften_spelled(l, l->fields[i].name) : "...");
-    return list ? list : "the data has no arrays here";
-}
-
-static _Noreturn void refuse_unknown_name(ften_lowering *l, const ften_frame *frame,
+static const ften_typed *value_in_program(ften_lowering *l, const ften_frame *frame,
                                           const char *name)
 {
-    for (size_t length = strlen(name); length; length = ften_shorter_base(name, length)) {
-        const ften_array *unusable = ften_newest(&l->arrays[FTEN_FIELD_UNUSABLE], name, length);
-        if (!unusable || whole_value(l, frame, name, length, FTEN_FIELD_UNIFORM))
-            continue;
-        const ften_field_type *field = &l->fields[unusable->field];
-        ften_refuse_as(&l->source, FTEN_UNKNOWN_NAME, l->place,
-                       ften_format(&l->source, "%s %s", ften_shown(&l->source, field->name),
-                                   field->why_unusable ? field->why_unusable : "cannot be read"));
-    }
-    const ften_function *function = ften_find_function(&l->prelude->functions, name, false);
-    const char *mend = NULL;
-    if (!unquoted_array(l, name))
-        mend = function ? ften_format(&l->source, "write %s for the function", function->signature)
-                        : component_mend(l, frame, name);
-    if (!mend)
-        mend = common_mend(l, frame, name, false);
-    ften_refuse_as(&l->source, FTEN_UNKNOWN_NAME, l->place,
-                   ften_format(&l->source, "there is no array %s; %s", ften_shown(&l->source, name),
-                               mend ? mend : list_of_arrays(l)));
+    const ften_typed *value = ften_own_or_array(l, frame, name);
+    if (value || prevails(name))
+        return value ? value : ften_built_in_value(l, name);
+    if (ften_unusable_array(l, name, strlen(name)))
+        return NULL;
+    ften_array *table = ften_newest(&l->tables, name, strlen(name));
+    return table ? read_array(l, table) : ften_built_in_value(l, name);
 }
 
 const ften_typed *ften_evaluate_name(ften_lowering *l, const ften_frame *frame, const char *name)
 {
     const ften_typed *value =
-        l->entry ? ften_option(frame->call, name) : ften_own_or_array(l, frame, name);
-    if (!value)
+        l->entry ? ften_option(frame->call, name) : value_in_program(l, frame, name);
+    if (!value && l->entry)
         value = ften_built_in_value(l, name);
     if (!value)
-        refuse_unknown_name(l, frame, name);
+        ften_refuse_unknown_name(l, frame, name);
     if (!l->entry && frame->statement->name && !strcmp(frame->statement->name, name))
         l->reads_own_name = true;
     return value;

@@ -79,7 +79,8 @@ static int reach_of_overload(loader *l, const ften_overload *overload, unsigned 
     const ften_statement *statement = overload->statement;
     if (!statement->body) {
         *readings |= 1U << overload->builtin.reading;
-        return overload->builtin.reading == FTEN_READS_NEIGHBOURS;
+        return overload->builtin.reading == FTEN_READS_NEIGHBOURS ||
+               overload->builtin.reading == FTEN_READS_OTHER_DATA;
     }
     int *reaches = FTEN_MAKE(&l->source, int, statement->local_count);
     for (int slot = statement->parameter_count; slot < statement->local_count; slot++)

@@ -1,5 +1,6 @@
 /* The order of one sample's components, and whole-number types. */
 #include "language/lowering.h"
+#include "support/sorting_network.h"
 
 #include <math.h>
 
@@ -19,28 +20,30 @@ static const ften_typed *make_position(ften_lowering *l, const ften_call *call, 
     return ften_scalar(l, position);
 }
 
+typedef struct sorting {
+    ften_lowering *lowering;
+    ften_value *nodes;
+} sorting;
+
 /* The maximum is NaN if either is, which moves NaN to the end. */
-static void order_pair(ften_lowering *l, ften_value *low, ften_value *high)
+static void order_pair(void *context, int first, int second)
 {
+    ften_lowering *l = ((sorting *)context)->lowering;
+    ften_value *nodes = ((sorting *)context)->nodes;
+    ften_value a = nodes[first];
+    ften_value b = nodes[second];
     ften_spend(&l->source, l->place, 4);
-    ften_value greater = ften_graph_binary(l->graph, FTEN_OP_MAX, *low, *high);
-    ften_value is_less = ften_graph_binary(l->graph, FTEN_OP_LESS_EQUAL, *low, *high);
-    ften_value is_nan = ften_graph_binary(l->graph, FTEN_OP_NOT_EQUAL, *high, *high);
+    ften_value is_less = ften_graph_binary(l->graph, FTEN_OP_LESS_EQUAL, a, b);
+    ften_value is_nan = ften_graph_binary(l->graph, FTEN_OP_NOT_EQUAL, b, b);
     ften_value stays = ften_graph_binary(l->graph, FTEN_OP_ADD, is_less, is_nan);
-    *low = ften_graph_select(l->graph, stays, *low, *high);
-    *high = greater;
+    nodes[first] = ften_graph_select(l->graph, stays, a, b);
+    nodes[second] = ften_graph_binary(l->graph, FTEN_OP_MAX, a, b);
 }
 
-/* Batcher's odd-even merges: which pairs are compared does not depend on the values. */
-static const ften_typed *make_sorted(ften_lowering *l, const ften_call *call, int shortest_run)
+static const ften_typed *make_sorted(ften_lowering *l, const ften_call *call, int sorted_run)
 {
     ften_typed *v = ften_stack(l, call->arguments, 1);
-    for (int run = shortest_run; run < v->count; run *= 2)
-        for (int gap = run; gap >= 1; gap /= 2)
-            for (int start = gap % run; start + gap < v->count; start += 2 * gap)
-                for (int i = start; i < start + gap && i + gap < v->count; i++)
-                    if (i / (2 * run) == (i + gap) / (2 * run))
-                        order_pair(l, &v->nodes[i], &v->nodes[i + gap]);
+    ften_sorting_network(v->count, sorted_run, order_pair, &(sorting){l, v->nodes});
     return v;
 }
 

@@ -11,7 +11,7 @@ target_link_libraries(ften_corpus PRIVATE ften_settings)
 add_library(ften_scene STATIC scene.c)
 target_link_libraries(ften_scene PRIVATE ften_corpus ften_settings)
 
-foreach(name answers decimal_comma editing errors limits options pitfalls same_bits)
+foreach(name answers decimal_comma editing errors limits options pitfalls same_bits spaces)
   ften_add_test(language_${name} ${name}.c)
   target_link_libraries(test_language_${name} PRIVATE ften_scene ften_corpus ften_internal)
 endforeach()

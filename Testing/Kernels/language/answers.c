@@ -91,6 +91,7 @@ static const scene_case names[] = {
     {"let U = 2 * U; U_Z", "6"},
     {"let my_G = 2 * G; my_G_YX", "8"},
     {"max(max, 1) + kHat", "23"},
+    {"{Properties[0], Properties[b], sum(Properties), Pairs[2, :], Pairs[1]}", "9 7 39 5 6 2"},
     {"{gain, wind_Z, a}", "0.25 6 5"},
     {"let pi = 3; let iHat = 0; {pi, deg2rad(180), eigenvectors(identity())[:, 0]}",
      "3 3.1415927 1 0 0"},

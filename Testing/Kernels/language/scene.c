@@ -50,6 +50,10 @@ static struct {
     {{.name = "Other", .components = 6, .component_names = also_upper}, {1, 1, 1, 1, 1, 1}},
     {{.name = "Marked", .components = 6, .component_names = marked}, {1, 2, 3, 4, 5, 6}},
     {{.name = "Length", .components = 1}, {17}},
+    {{.name = "Properties", .components = 1, .role = FTEN_FIELD_UNIFORM, .tuples = 6},
+     {9, 8, 7, 6, 5, 4}},
+    {{.name = "Pairs", .components = 2, .role = FTEN_FIELD_UNIFORM, .tuples = 3},
+     {1, 2, 3, 4, 5, 6}},
     {{.name = "hollow"}, {0}},
     {{.name = "wave", .components = 1, .dtype = FTEN_COMPLEX64}, {0}}};
 
@@ -75,10 +79,13 @@ static ften_status run(const ften_program *program, void **outputs, ften_error *
     static ften_view views[COUNT_OF(arrays)][9];
     ften_field fields[COUNT_OF(arrays)] = {0};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        int64_t samples = arrays[i].type.role == FTEN_FIELD_UNIFORM ? 1 : SAMPLES;
+        int64_t tuples = arrays[i].type.tuples;
+        int64_t samples = arrays[i].type.role != FTEN_FIELD_UNIFORM ? SAMPLES : tuples ? tuples : 1;
+        int64_t stride = tuples ? arrays[i].type.components : 0;
         for (int c = 0; c < arrays[i].type.components; c++)
-            views[i][c] = (ften_view){
-                .data = &arrays[i].tuple[c], .dtype = FTEN_FLOAT64, .shape = {1, {samples}, {0}}};
+            views[i][c] = (ften_view){.data = &arrays[i].tuple[c],
+                                      .dtype = FTEN_FLOAT64,
+                                      .shape = {1, {samples}, {stride}}};
         fields[i].components = views[i];
     }
     const ften_grid grid = {.whole = {{0, ROW - 1, 0, 1, 0, 1}}, .spacing = {1, 1, 1}};
