@@ -23,8 +23,8 @@ if(FIELDTENSOR_CUDA AND EXISTS "${FIELDTENSOR_CUDA_INCLUDE_DIR}/cuda.h")
   target_link_libraries(ften_cuda PRIVATE ften_cuda_headers)
   target_sources(
     ften_cuda PRIVATE arrays.c buffers.c choice.c compiler.c copy.c driver.c host_box.c kernel.c
-                      layout.c module.c placement.c session.c slabs.c source.c sweep.c tensor.c
-                      toolkit.c transfer.c)
+                      layout.c module.c paths.c placement.c runs.c session.c slabs.c source.c
+                      sweep.c tensor.c toolkit.c transfer.c)
   foreach(text common copy kernel pass tally)
     ften_embed(device/${text}.cuh ften_cuda_${text}_text)
   endforeach()

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 enum {
-    REGISTER_BUDGET = 96,      /* 32-bit registers for one thread's loads and results */
-    COST_BUDGET = 640,         /* of one thread's samples together */
-    NARROW_POSITIONS = 1 << 28 /* leaves room for a tap, a mirror and a step of the grid */
+    REGISTER_BUDGET = 96,         /* 32-bit registers for one thread's loads and results */
+    COST_BUDGET = 640,            /* of one thread's samples together */
+    REPEATED_INSTRUCTIONS = 1000, /* beyond them, addresses are a small part of the work */
+    NARROW_POSITIONS = 1 << 28    /* leaves room for a tap, a mirror and a step of the grid */
 };
 
 static int add_array(ften_cuda_layout *layout, ften_array array)
@@ -128,16 +129,11 @@ static bool make_one_row(ften_cuda_layout *layout)
     return true;
 }
 
-static int words_of_real(const ften_cuda_layout *layout)
-{
-    return (int)ften_dtype_size(layout->job->pass->real) / 4;
-}
-
 /* The most copies, up to 16 bytes of one value, whose `values` each fit in registers. */
 static int affordable_copies(const ften_cuda_layout *layout, int64_t values)
 {
     const ften_pass *pass = layout->job->pass;
-    int words = words_of_real(layout);
+    int words = pass->real == FTEN_FLOAT32 ? 1 : 2;
     int copies = 4 / words;
     while (copies > 1 &&
            (copies * values * words > REGISTER_BUDGET || copies * pass->cost > COST_BUDGET))
@@ -171,9 +167,7 @@ static void choose_copies(ften_cuda_layout *layout)
             layout->copy_axis = axis;
     if (layout->copy_axis)
         layout->copies = affordable_copies(layout, layout->job->pass->load_count);
-    int column_loads = layout->job->pass->load_count - layout->table_count;
-    layout->has_interior_path =
-        column_loads > 0 && column_loads * words_of_real(layout) <= REGISTER_BUDGET;
+    layout->has_interior_path = layout->job->pass->instruction_count <= REPEATED_INSTRUCTIONS;
 }
 
 /* An array's size does not matter: a position times a stride is a 64-bit product at no cost. Nor

@@ -19,10 +19,8 @@ typedef struct ften_cuda_layout {
     int table_count;      /* the loads that are not columns */
     int reduction_count;
     bool reads_wide_integers;
-    int64_t margin[3]; /* the farthest that any tap looks */
-    /* Whether samples away from the borders get a path of their own, with no mapping. It holds all
-     * of a thread's loads in registers. */
-    bool has_interior_path;
+    int64_t margin[3];      /* the farthest that any tap looks */
+    bool has_interior_path; /* it repeats the statements, so a long pass goes without */
     /* A thread takes this many neighbouring samples along that axis, to have more loads in flight.
      */
     int copies;

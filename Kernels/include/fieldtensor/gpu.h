@@ -17,7 +17,7 @@ FTEN_API void ften_device_cache_clear(ften_device_cache *cache);
 /* These two leave a result on the device for a later run to read. Before every run that fills the
  * host buffer `output`, expect it. After the run, unless it failed or the buffer has been changed,
  * keep it under the identity and version that it will have as a field. Where no GPU computed it, or
- * there was no room, nothing happens. */
+ * there was no room, nothing happens. A cache that has expected one result makes room for all. */
 FTEN_API void ften_device_cache_expect(ften_device_cache *cache, const void *output);
 FTEN_API void ften_device_cache_keep(ften_device_cache *cache, const void *output,
                                      uint64_t identity, const uint64_t version[2]);

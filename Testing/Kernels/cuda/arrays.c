@@ -141,6 +141,28 @@ static void check_arrangements(void)
     ften_cuda_free(0, device_pool);
 }
 
+/* Planes so far apart that the last lies beyond 2^31 bytes. */
+static void check_large_offsets(void)
+{
+    const int64_t plane_stride = 120000000, plane_bytes = sizeof(float[NY][NX]);
+    corpus_data *data = corpus_data_create(FTEN_FLOAT32, NX, NY, NZ);
+    ften_view view = {NULL, FTEN_FLOAT32, {FTEN_CUDA, 0}, {3, {NZ, NY, NX}, {plane_stride, NX, 1}}};
+    REQUIRE(ften_cuda_allocate(0, 4 * plane_stride * (NZ - 1) + plane_bytes, &view.data, NULL) ==
+            FTEN_OK);
+    for (int z = 0; z < NZ; z++)
+        REQUIRE(ften_cuda_upload(0, (float *)view.data + z * plane_stride,
+                                 (char *)data->views[0][0].data + z * plane_bytes, plane_bytes,
+                                 NULL) == FTEN_OK);
+    ften_field fields[CORPUS_FIELD_COUNT] = {{.components = &view}};
+    ften_piece piece = data->piece;
+    piece.fields = fields;
+    ften_program *program = compile("ddz(a)", data, NULL);
+    check_against("large offsets", program, data->piece, piece, (ften_run_options){0}, 0);
+    ften_program_free(program);
+    ften_cuda_free(0, view.data);
+    corpus_data_free(data);
+}
+
 static void check_positions(void)
 {
     corpus_data *data = corpus_data_create(FTEN_FLOAT32, SAMPLES, 1, 1);
@@ -160,5 +182,7 @@ int main(void)
     check_element_types(FTEN_FLOAT64);
     check_arrangements();
     check_positions();
+    if (!is_on_standin() || getenv("FIELDTENSOR_HUGE_TESTS"))
+        check_large_offsets();
     return failures != 0;
 }

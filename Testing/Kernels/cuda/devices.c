@@ -46,6 +46,48 @@ static void check_ranks_and_indices(void)
     CHECK(is_refused("cuda:3", "the last one is cuda:2"));
 }
 
+static __typeof__(cuLaunchKernel) *true_launch;
+static unsigned first_blocks;
+
+static CUresult note_blocks(CUfunction function, unsigned x, unsigned y, unsigned z, unsigned nx,
+                            unsigned ny, unsigned nz, unsigned shared, CUstream stream,
+                            void **parameters, void **others)
+{
+    first_blocks = first_blocks ? first_blocks : x * y * z;
+    return true_launch(function, x, y, z, nx, ny, nz, shared, stream, parameters, others);
+}
+
+/* It is newer than the NVRTC, and as wide as an H100. */
+static void check_a_new_gpu(void)
+{
+    setenv("FTEN_STANDIN_SM", "120", 1);
+    setenv("FTEN_STANDIN_SM_COUNT", "132", 1);
+    corpus_data *large = corpus_data_create(FTEN_FLOAT32, 300000, 1, 1);
+    ften_program *program =
+        compile("def all(v) = {field_count(v), field_mean(v), field_std(v), field_min(v), "
+                "field_max(v)}\nA = all(a); X = all(U_X); Y = all(U_Y); Z = all(U_Z)",
+                large, NULL);
+    device_name();
+    true_launch = ften_driver.cuLaunchKernel;
+    ften_driver.cuLaunchKernel = note_blocks;
+    check_on_gpu("four channels' statistics", program, large->piece, rounding_of(FTEN_FLOAT32));
+    CHECK(first_blocks == 2 * 132);
+}
+
+/* In a process of its own, since a GPU is asked about itself only once. */
+static void check_apart(void (*check)(void))
+{
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        check();
+        fflush(stdout);
+        _exit(failures != 0);
+    }
+    int status;
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+}
+
 static void check_what_would_pay(void)
 {
     const int64_t samples = 1 << 27;
@@ -173,6 +215,7 @@ int main(void)
     data = corpus_data_create(FTEN_FLOAT32, 9, 8, 7);
     data->fields[0].identity = 1;
     cheap = compile("a + 1", data, NULL);
+    check_apart(check_a_new_gpu);
     check_without_a_gpu();
     check_ranks_and_indices();
     check_what_would_pay();

@@ -110,6 +110,17 @@ static void check_failures(int architecture)
                                  &cubin, &error) == FTEN_ABORTED);
 }
 
+/* The driver compiles PTX further, and may fuse any operation that names no rounding. */
+static void check_a_gpu_of_the_future(void)
+{
+    ften_cubin ptx;
+    REQUIRE(ften_cubin_compile("__global__ void f(float *x) { x[0] = x[1] * x[2] + x[3]; }", 9990,
+                               DRIVER_VERSION, &(ften_progress){0}, &ptx, NULL) == FTEN_OK);
+    CHECK(strstr(ptx.code, ".target sm_") && !strstr(ptx.code, "fma."));
+    CHECK(strstr(ptx.code, "mul.rn.f32") && strstr(ptx.code, "add.rn.f32"));
+    ften_cubin_release(&ptx);
+}
+
 int main(int count, char **arguments)
 {
     bool is_lean = count > 1 && strcmp(arguments[1], "--lean") == 0;
@@ -128,5 +139,6 @@ int main(int count, char **arguments)
         globfree(&files);
     }
     check_failures(architecture);
+    check_a_gpu_of_the_future();
     return failures != 0;
 }

@@ -1,6 +1,8 @@
 /* Data that does not fit on the device, long transfers, progress and abort. */
 #include "harness.h"
 
+#include "fieldtensor/gpu.h"
+
 #include <string.h>
 
 typedef struct listener {
@@ -52,6 +54,38 @@ static void check_gather_that_cannot_fit(const corpus_data *data)
     ften_program_free(program);
 }
 
+/* The device says that 4 GiB are free, but gives no more than this at once. */
+static void check_refused_allocations(const corpus_data *data)
+{
+    ften_program *program = compile("U / field_max(ddz(a))", data, NULL);
+    CHECK(held_allocations() == 0);
+    setenv("FTEN_STANDIN_LARGEST", "50000", 1);
+    check_on_gpu("refused allocations", program, data->piece, 0);
+    setenv("FTEN_STANDIN_LARGEST", "100", 1);
+    CHECK(held_allocations() == 0);
+    outcome got = run_piece(program, data->piece, (ften_run_options){.device = "cuda"});
+    CHECK(got.status == FTEN_NO_MEMORY && strstr(got.error.message, "out of GPU memory"));
+    unsetenv("FTEN_STANDIN_LARGEST");
+    release_outcome(&got);
+    ften_program_free(program);
+}
+
+/* The arrays stay whole, and travel once, a part for each slab. */
+static void check_overlap(const corpus_data *data)
+{
+    ften_program *program = compile("at(G, 0, 0, 1)", data, NULL);
+    ften_device_cache *cache = ften_device_cache_shared();
+    ften_device_cache_expect(cache, NULL);
+    int64_t overlaps = is_on_standin() ? counted(STANDIN_OVERLAPS) : 0;
+    ften_report report = check_against("overlap", program, data->piece, data->piece,
+                                       (ften_run_options){.device_cache = cache}, 0);
+    CHECK(report.bytes_to_device == data->samples * 9 * 8);
+    CHECK(report.bytes_from_device == report.bytes_to_device);
+    CHECK(!is_on_standin() || counted(STANDIN_OVERLAPS) > overlaps);
+    ften_device_cache_clear(cache);
+    ften_program_free(program);
+}
+
 /* Aborts at the first call, then at the second, and so on until the run gets through. */
 static void check_aborts(const char *text, const corpus_data *data, int fewest_chances)
 {
@@ -88,14 +122,17 @@ int main(void)
     check_in_slabs("div(grad(laplacian(sqrt(abs(a)) / mag(U) / mag(V))))", data, NULL, 0);
     check_in_slabs("U / field_std(ddz(a) * mag(U))", data, NULL, rounding_of(FTEN_FLOAT32));
     check_gather_that_cannot_fit(data);
+    if (is_on_standin())
+        check_refused_allocations(data);
     limit_device_memory(200000);
     check_aborts("mag(U)", data, 3);
     limit_device_memory(0);
     corpus_data_free(data);
 
-    /* Three turns of the staging buffers each way. */
-    data = corpus_data_create(FTEN_FLOAT64, 101, 53, 47);
+    /* Three slabs, and more than one turn of the pinned buffers each way. */
+    data = corpus_data_create(FTEN_FLOAT64, 101, 73, 33);
     check_aborts("G + a", data, 5);
+    check_overlap(data);
     corpus_data_free(data);
     return failures != 0;
 }

@@ -9,7 +9,7 @@ typedef struct {
 } ft_array;
 
 typedef struct {
-    const real *tables;
+    char *tables;
     struct ft_tally *tallies;
     int *rounded;
     ft_integer table_pitch, skip_bits;
@@ -128,10 +128,27 @@ FT_INLINE ft_index ft_place(ft_index position, ft_index first, ft_index last_pla
     ft_place(position, FT_INDEX(a.arrays[array].first[axis]),                                      \
              FT_INDEX(a.arrays[array].last_place[axis]), FT_PERIOD_##axis)
 
-/* An address that many samples on. Each product is one widening multiply-add. */
+/* The address that many steps on, in one widening multiply-add. The empty statement keeps the
+ * compiler from taking such sums apart, which would triple their cost. */
+FT_INLINE char *ft_advance(char *address, ft_index steps, ft_index stride)
+{
+    address += (ft_int64)steps * stride;
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(address));
+    __builtin_assume(__isGlobal(address));
+#endif
+    return address;
+}
+
+#define FT_ALONG(array, axis, from, steps) ft_advance(from, steps, FT_STRIDE(array, axis))
 #define FT_STEP(array, from, x, y, z)                                                              \
-    ((from) + (ft_int64)(x)*FT_X_STRIDE_##array + (ft_int64)(y)*FT_STRIDE(array, 1) +              \
-     (ft_int64)(z)*FT_STRIDE(array, 2))
+    FT_ALONG(array, 2, FT_ALONG(array, 1, ft_advance(from, x, FT_X_STRIDE_##array), y), z)
+
+/* The same for literal steps. Along dense rows those cost nothing. */
+#define FT_ASIDE(array, axis, from, steps) ((steps) ? FT_ALONG(array, axis, from, steps) : (from))
+#define FT_BESIDE(array, from, x, y, z)                                                            \
+    (FT_ASIDE(array, 2, FT_ASIDE(array, 1, from, y), z) + (ft_int64)(x)*FT_X_STRIDE_##array)
+
 #define FT_AT(array, x, y, z)                                                                      \
     FT_STEP(array, a.arrays[array].data, FT_PLACE(array, 0, x), FT_PLACE(array, 1, y),             \
             FT_PLACE(array, 2, z))
@@ -140,7 +157,9 @@ FT_INLINE ft_index ft_place(ft_index position, ft_index first, ft_index last_pla
 #define FT_INTO_INTERIOR(axis, index) ((index)-FT_INDEX(a.interior_first[axis]))
 #define FT_IS_INTERIOR(axis, index)                                                                \
     ((ft_unsigned)FT_INTO_INTERIOR(axis, index) < (ft_unsigned)FT_INDEX(a.interior_length[axis]))
-#define FT_TABLE(table, index) __ldg(a.tables + (table)*a.table_pitch.wide + (index))
+#define FT_EACH_COPY(copy, count) _Pragma("unroll 1") for (int copy = 0; copy < (count); copy++)
+#define FT_TABLE(table, index)                                                                     \
+    (const real *)ft_advance(a.tables, (table)*FT_INDEX(a.table_pitch) + (index), sizeof(real))
 #define FT_OWNS(axis, index)                                                                       \
     (((index) >= FT_INDEX(a.owned_first[axis])) & ((index) <= FT_INDEX(a.owned_last[axis])))
 
@@ -171,5 +190,6 @@ FT_INLINE ft_int64 ft_position_of(real index, ft_int64 origin)
 #define FT_LOAD(load, copy) FT_LOAD_##load(copy)
 #define FT_UNIFORM(uniform) a.uniforms[uniform]
 #define FT_GATHER(column, given, x, y, z, copy)                                                    \
-    ft_gather_##column(&a, &rounded, given, x, y, z, FT_HERE(copy))
+    ft_gather_##column(&a, &rounded, given, x, y, z, FT_POSITION(0, x_##copy),                     \
+                       FT_POSITION(1, y_##copy), FT_POSITION(2, z_##copy))
 #define FT_STORE(store, value, copy) FT_STORE_##store(value, copy)
