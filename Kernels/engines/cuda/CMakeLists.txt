@@ -13,7 +13,7 @@ if(FIELDTENSOR_CUDA)
             PATH_SUFFIXES include DOC "The folder with cuda.h and nvrtc.h")
 endif()
 
-add_library(ften_cuda OBJECT identity.c launch.c)
+add_library(ften_cuda OBJECT identity.c launch.c sparse.c)
 ften_add_objects(ften_cuda)
 
 if(FIELDTENSOR_CUDA AND EXISTS "${FIELDTENSOR_CUDA_INCLUDE_DIR}/cuda.h")

@@ -73,7 +73,7 @@ static void check_refused_allocations(const corpus_data *data)
 /* The arrays stay whole, and travel once, a part for each slab. */
 static void check_overlap(const corpus_data *data)
 {
-    ften_program *program = compile("at(G, 0, 0, 1)", data, NULL);
+    ften_program *program = compile("at(G, 0, 1)", data, NULL);
     ften_device_cache *cache = ften_device_cache_shared();
     ften_device_cache_expect(cache, NULL);
     int64_t overlaps = is_on_standin() ? counted(STANDIN_OVERLAPS) : 0;
