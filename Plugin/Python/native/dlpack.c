@@ -2,6 +2,7 @@
 #include "native.h"
 
 #include "dlpack_abi.h"
+#include "fieldtensor/gpu.h"
 
 #include <stdlib.h>
 
@@ -128,8 +129,23 @@ static PyObject *take_capsule(PyObject *Py_UNUSED(module), PyObject *capsule)
         PyBool_FromLong(is_versioned && (versioned->flags & DLPACK_READ_ONLY)), owner);
 }
 
+static PyObject *wait_for_device(PyObject *Py_UNUSED(module), PyObject *gpu)
+{
+    ften_device device;
+    if (!parse_device(gpu, &device))
+        return NULL;
+    ften_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    ften_status status = ften_device_wait(device, &error);
+    PyEval_RestoreThread(thread);
+    if (status != FTEN_OK)
+        return raise_error(&error);
+    Py_RETURN_NONE;
+}
+
 PyMethodDef dlpack_functions[] = {
     {"make_capsule", make_capsule, METH_VARARGS, NULL},
     {"take_capsule", take_capsule, METH_O, NULL},
+    {"wait_for_device", wait_for_device, METH_O, NULL},
     {0},
 };
