@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    LANES_PER_LAUNCH = 16 /* their arguments fit in a kernel's parameters */
+    SAMPLES_PER_THREAD = 4, /* of a short row; they share the reading of the arguments */
+    LANES_PER_LAUNCH = 16   /* their arguments fit in a kernel's parameters */
 };
 
 typedef struct lane_argument {
@@ -75,13 +76,12 @@ static void write_value(ften_text *text, const ften_lane *lane, int number, bool
     }
 }
 
-/* Most copies are one row, since lanes are simplified. A thread then takes one sample, in 32 bits.
- */
+/* Most copies are one row, since lanes are simplified, and can count in 32 bits. */
 static bool is_short_row(const ften_copy *copy)
 {
     for (const ften_lane *lane = copy->lanes; lane < copy->lanes + copy->count; lane++)
         if (lane->source.shape.rank != 1 ||
-            lane->source.shape.extents[0] > INT32_MAX - FTEN_BLOCK_THREADS ||
+            lane->source.shape.extents[0] > INT32_MAX - SAMPLES_PER_THREAD * FTEN_BLOCK_THREADS ||
             llabs(lane->source.shape.strides[0]) > INT32_MAX / 8 ||
             llabs(lane->destination.shape.strides[0]) > INT32_MAX / 8)
             return false;
@@ -92,8 +92,11 @@ static bool is_short_row(const ften_copy *copy)
 static void write_loops(ften_text *text, const ften_copy *copy)
 {
     if (is_short_row(copy)) {
-        ften_text_append(text, "#define FT_OFFSET(strides) ((ft_int64)x * strides[0].narrow)\n"
-                               "FT_ONCE(ft_int32, x, a.extents[0].narrow, 1) {\n");
+        ften_text_append(text,
+                         "#define FT_OFFSET(strides) ((ft_int64)x * strides[0].narrow)\n"
+                         "#pragma unroll\nfor (int sample = 0; sample < %1$d; sample++) {\n"
+                         "    const int x = ft_sample_of_row(sample, %1$d, a.extents[0].narrow);\n",
+                         SAMPLES_PER_THREAD);
         return;
     }
     int rank = (int)ften_max(copy->lanes[0].source.shape.rank, 3);
@@ -167,10 +170,11 @@ static ften_status launch_copy(const ften_gpu *gpu, const ften_copy *copy, ften_
 {
     copy_arguments arguments;
     describe_copy(copy, &arguments);
+    int64_t step = is_short_row(copy) ? SAMPLES_PER_THREAD : 1;
+    int64_t threads[] = {(arguments.extents[0] + step - 1) / step, arguments.extents[1],
+                         arguments.slices};
     ften_launch launch;
-    FTEN_TRY(
-        ften_launch_over((int64_t[]){arguments.extents[0], arguments.extents[1], arguments.slices},
-                         INT64_MAX, &launch, error));
+    FTEN_TRY(ften_launch_over(threads, INT64_MAX, &launch, error));
     char *source;
     FTEN_TRY(write_copy(copy, &source, error));
     ften_module *module;

@@ -106,6 +106,21 @@ static void check_hard_reductions(void)
     corpus_data_free(data);
 }
 
+/* The squares of these deviations would underflow, or overflow. */
+static void check_extreme_scales(void)
+{
+    corpus_data *data = corpus_data_create(FTEN_FLOAT64, 5000, 1, 1);
+    ften_program *program = compile(
+        "{field_std(a), field_std(a * 1e-170) * 1e170, field_std(a * 1e160) * 1e-160}", data, NULL);
+    outcome got = run_piece(program, data->piece, (ften_run_options){.device = "cuda"});
+    const double *results = got.outputs[0];
+    CHECK(got.status == FTEN_OK && results[0] > 1);
+    CHECK(fabs(results[1] - results[0]) < 1e-12 && fabs(results[2] - results[0]) < 1e-12);
+    release_outcome(&got);
+    ften_program_free(program);
+    corpus_data_free(data);
+}
+
 int main(void)
 {
     printf("on %s\n", device_name());
@@ -117,5 +132,6 @@ int main(void)
     check_piece_of_a_grid(5);
     check_piece_of_a_grid((int64_t)5 << 30);
     check_hard_reductions();
+    check_extreme_scales();
     return failures != 0;
 }

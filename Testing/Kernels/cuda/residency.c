@@ -40,7 +40,8 @@ static void check_without_a_cache(void)
     CHECK(uploads("mag(U)", NULL) == 3);
     CHECK(uploads("mag(U)", NULL) == 3);
     CHECK(uploads("V_Y", NULL) == 1);
-    /* Two passes of one stage read it. */
+    /* Two stages read it, and then two passes of one stage. */
+    CHECK(uploads("a - field_max(a)", NULL) == 1);
     CHECK(uploads("read(a * a, b) + a", NULL) == 2);
 }
 

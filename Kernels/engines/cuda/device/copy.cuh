@@ -14,6 +14,14 @@ typedef struct {
     ft_lane lanes[FT_LANES];
 } ft_arguments;
 
+/* A thread's samples lie a block apart, so that a warp's are consecutive. Those past the row's end
+ * repeat its last. */
+FT_INLINE int ft_sample_of_row(int sample, int count, int length)
+{
+    int x = ((int)blockIdx.x * count + sample) * (int)blockDim.x + (int)threadIdx.x;
+    return x < length ? x : length - 1;
+}
+
 #define FT_PLAIN(lane, x) (x)
 #define FT_FORWARD(lane, x) (((x)-a.lanes[lane].center) * a.lanes[lane].scale + a.lanes[lane].bias)
 #define FT_INVERSE(lane, y) (((y)-a.lanes[lane].bias) / a.lanes[lane].scale + a.lanes[lane].center)

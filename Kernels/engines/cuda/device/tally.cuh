@@ -44,12 +44,37 @@ FT_INLINE void ft_tally_max(ft_tally *tally, real value)
     tally->count += 1;
 }
 
+/* As ften_tally_range and ften_tally_scale. A spread keeps its range in `max`. */
+FT_INLINE double ft_range(double deviation)
+{
+    double size = deviation < 0 ? -deviation : deviation;
+    return size > 2.5822498780869086e120 ? 1 : size < 3.8725919148493183e-121 ? -1 : 0;
+}
+
+FT_INLINE double ft_scale(double range)
+{
+    return range > 0 ? 2.409919865102884e-181 : range < 0 ? 4.149515568880993e180 : 1;
+}
+
+/* Moves the squares to `range`, unless theirs is wider. */
+FT_INLINE void ft_widen(ft_tally *tally, double range)
+{
+    if (tally->squares == 0)
+        tally->max = range;
+    for (; tally->max < range; tally->max += 1)
+        tally->squares = tally->squares * ft_scale(1) * ft_scale(1);
+}
+
 /* Until ft_settle, `mean` and `squares` are plain sums about the pivot. */
 FT_INLINE void ft_tally_spread(ft_tally *tally, real value)
 {
     tally->pivot = tally->count == 0 ? value : tally->pivot;
     double deviation = value - tally->pivot;
     tally->mean += deviation;
+    if (sizeof(real) == 8) {
+        ft_widen(tally, ft_range(deviation));
+        deviation *= ft_scale(tally->max);
+    }
     tally->squares += deviation * deviation;
     tally->count += 1;
 }
@@ -58,9 +83,9 @@ FT_INLINE void ft_settle(ft_tally *tally)
 {
     if (tally->count == 0)
         return;
-    double total = tally->mean;
-    tally->mean = total / tally->count;
-    tally->squares -= total * tally->mean;
+    double total = tally->mean * ft_scale(tally->max);
+    tally->mean /= tally->count;
+    tally->squares -= total * (total / tally->count);
     tally->squares = tally->squares < 0 ? 0 : tally->squares;
 }
 
@@ -77,10 +102,17 @@ FT_INLINE void ft_merge(ft_tally *into, ft_tally other)
     double gap = (other.pivot - into->pivot) + (other.mean - into->mean);
     ft_add_exactly(into, other.sum);
     into->sum_error += other.sum_error;
-    into->min = other.min < into->min ? other.min : into->min;
-    into->max = other.max > into->max ? other.max : into->max;
     into->mean += gap * share;
-    into->squares += other.squares + gap * gap * into->count * share;
+    if (gap != 0 || into->squares != 0 || other.squares != 0) {
+        ft_widen(&other, ft_range(gap));
+        ft_widen(into, other.max);
+        ft_widen(&other, into->max);
+        gap *= ft_scale(into->max);
+        into->squares += other.squares + gap * gap * into->count * share;
+    } else {
+        into->min = other.min < into->min ? other.min : into->min;
+        into->max = other.max > into->max ? other.max : into->max;
+    }
     into->count = count;
 }
 

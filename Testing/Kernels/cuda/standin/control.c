@@ -182,3 +182,11 @@ CUresult cuCtxPopCurrent(CUcontext *pctx)
     standin_add(STANDIN_PUSHED_CONTEXTS, -1);
     return is_failing ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
 }
+
+/* The real NVRTC asks a loaded driver for this, and does without. */
+CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *pExportTableId)
+{
+    (void)pExportTableId;
+    *ppExportTable = NULL;
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
