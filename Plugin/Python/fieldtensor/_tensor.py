@@ -145,7 +145,7 @@ class Tensor:
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> object:
-        return _dlpack.give(self._view, max_version, dl_device, copy)
+        return _dlpack.give(self._view, max_version, dl_device, copy, stream)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return _dlpack.device_of(self._view.gpu)
