@@ -270,5 +270,10 @@ ften_status ften_check_mesh_content(ften_open_mesh *mesh, const void *request,
         summary->lowest_dimension = __builtin_ctz(found.dimensions);
         summary->highest_dimension = 31 - __builtin_clz(found.dimensions);
     }
+    summary->has_one_dimension = true;
+    for (int type = 0; type < FTEN_CELL_TYPE_COUNT; type++)
+        if (summary->has_type[type] &&
+            ften_cell_types[type].dimension != summary->highest_dimension)
+            summary->has_one_dimension = false;
     return status;
 }

@@ -31,8 +31,7 @@ bool ften_find_cells_on_face(const ften_open_mesh *mesh, const ften_cell *cell,
 static inline bool ften_has_same_dimension(const ften_open_mesh *mesh, const ften_cell *cell,
                                            int64_t number)
 {
-    if (mesh->summary.lowest_dimension == mesh->summary.highest_dimension &&
-        !mesh->summary.has_invalid[FTEN_CELL_DATA])
+    if (mesh->summary.has_one_dimension)
         return true;
     ften_cell other;
     ften_get_cell(mesh, number, &other);

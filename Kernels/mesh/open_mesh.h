@@ -21,6 +21,7 @@ typedef struct ften_mesh_summary {
     bool has_invalid[2];
     bool has_long_cells; /* of more points than a byte can count */
     bool is_level;
+    bool has_one_dimension; /* counting invalid and empty cells too */
     int lowest_dimension;
     int highest_dimension;
     ften_point_span *spans; /* for each range of an unstructured mesh's cells */

@@ -174,10 +174,8 @@ static void add_cells(gathering *at, ften_sparse_row *scratch)
 /* The highest dimension at the point: of its valid cells, or without any, of all. */
 static int find_dimension(const ften_open_mesh *mesh, int64_t point)
 {
-    const ften_mesh_summary *summary = &mesh->summary;
-    if (summary->lowest_dimension == summary->highest_dimension &&
-        !summary->has_invalid[FTEN_CELL_DATA])
-        return summary->highest_dimension;
+    if (mesh->summary.has_one_dimension)
+        return mesh->summary.highest_dimension;
     int highest[2] = {0}; /* of valid and of invalid cells */
     for (int64_t link = mesh->links.starts[point]; link < mesh->links.starts[point + 1]; link++) {
         ften_cell cell;

@@ -63,7 +63,7 @@ static inline int64_t ften_index(ften_indices indices, int64_t place)
 static inline ften_indices ften_indices_in(const ften_view *view, int64_t first, int64_t count)
 {
     bool is_wide = view->dtype == FTEN_INT64;
-    const void *data = count ? (const char *)view->data + (first << (is_wide ? 3 : 2)) : NULL;
+    const void *data = first ? (const char *)view->data + (first << (is_wide ? 3 : 2)) : view->data;
     return (ften_indices){data, count, is_wide};
 }
 

@@ -82,7 +82,7 @@ TEST(surfaces_and_lines_have_the_tangential_gradient)
 {
     clear_mesh(&sample);
     for (int i = 0; i < 16; i++)
-        add_point(&sample, (ften_vec){i % 4 + 0.2 * sin(i), (i >> 2) + 0.2 * cos(i), 0});
+        add_point(&sample, (ften_vec){i % 4 + 0.2 * sin(i), floor(i / 4.) + 0.2 * cos(i), 0});
     ADD_CELL(&sample, FTEN_STRIP, 4, 0, 5, 1, 6, 2, 7, 3);
     ADD_CELL(&sample, FTEN_POLYGON, 4, 5, 6, 10, 9, 8);
     ADD_CELL(&sample, FTEN_QUAD, 6, 7, 11, 10);
@@ -110,15 +110,16 @@ TEST(surfaces_and_lines_have_the_tangential_gradient)
 TEST(lower_cells_do_not_disturb_a_solid)
 {
     make_block(&sample, FTEN_HEXAHEDRON, 2, 2, 2, 0.2);
+    ADD_CELL(&sample, FTEN_EMPTY_CELL, 0, 1, 4, 3); /* as a deleted cell may be */
     ADD_CELL(&sample, FTEN_QUAD, 0, 1, 4, 3);
     ADD_CELL(&sample, FTEN_LINE, 0, 13);
     ADD_CELL(&sample, FTEN_VERTEX, 26);
     expect_gradient(FTEN_POINT_DATA, SLOPE, 1e-13);
     ften_open_mesh *mesh = open_data(mesh_data(&sample), 1);
-    for (int i = 0; i < 11; i++)
+    for (int i = 0; i < 12; i++)
         values[i] = i < 8 ? ften_vec_dot(SLOPE, centres_of(mesh)[i]) : NAN;
     differentiate(mesh, FTEN_CELL_DATA, NULL, NULL);
-    for (int i = 0; i < 11; i++)
+    for (int i = 0; i < 12; i++)
         assert_vec(result_at(i), i < 8 ? SLOPE : (ften_vec){0}, 1e-13);
     ften_mesh_close(mesh);
 }
