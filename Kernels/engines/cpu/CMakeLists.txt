@@ -1,10 +1,11 @@
-add_library(ften_cpu OBJECT access.c axis_rows.c bytecode.c engine.c gather.c interpreter.c
-                            kernel_source.c kit.c reader.c sweep.c tiling.c writer.c)
+add_library(ften_cpu OBJECT access.c axis_rows.c bytecode.c differences.c engine.c gather.c
+                            interpreter.c kernel_source.c kit.c reader.c sweep.c tiling.c writer.c)
 ften_add_objects(ften_cpu)
 ften_embed(block.h ften_block_text)
 ften_embed(gather_lanes.h ften_gather_lanes_text)
 ften_embed(kernel_words.inc ften_kernel_words_text)
 ften_embed(lanes.h ften_lanes_text)
+ften_embed(tuple_lanes.h ften_tuple_lanes_text)
 
 find_path(SLEEF_INCLUDE_DIR sleef.h)
 find_library(SLEEF_LIBRARY sleef)

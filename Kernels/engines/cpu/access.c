@@ -123,8 +123,17 @@ static void add_tap(source *self, const ften_tap taps[3])
         self->front = (ften_front){&self->tuples, {taps[0].offset, taps[1].offset, through}};
 }
 
+static bool can_read_in_place(const ften_accesses *self, const ften_tuples *tuples, ften_dtype real)
+{
+    ften_dtype dtype = tuples->columns->dtype;
+    if (self->is_compiled)
+        return ften_is_lane_type(dtype) &&
+               (tuples->stride == 1 || ften_can_shuffle(tuples->stride));
+    return dtype == real && (tuples->stride == 1 || tuples->stride == 3);
+}
+
 static bool plan_loads(ften_accesses *self, const ften_job *job, const int axes[3],
-                       bool is_compiled, ften_arena *arena)
+                       ften_arena *arena)
 {
     const ften_pass *pass = job->pass;
     source *sources = FTEN_NEW(arena, source, pass->column_count); /* at their first columns */
@@ -135,11 +144,7 @@ static bool plan_loads(ften_accesses *self, const ften_job *job, const int axes[
     for (int i = 0; i < pass->column_count;) {
         ften_tuples *tuples = &sources[i].tuples;
         *tuples = tuples_from(&job->columns[i], pass->column_count - i, job, axes);
-        ften_dtype dtype = tuples->columns->dtype;
-        tuples->is_in_place = is_compiled
-                                  ? ften_is_lane_type(dtype) &&
-                                        (tuples->stride == 1 || ften_can_shuffle(tuples->stride))
-                                  : dtype == pass->real && tuples->stride == 1;
+        tuples->is_in_place = can_read_in_place(self, tuples, pass->real);
         for (int first = i; i < first + tuples->count; i++)
             firsts[i] = first;
     }
@@ -174,15 +179,14 @@ static bool plan_loads(ften_accesses *self, const ften_job *job, const int axes[
     return true;
 }
 
-static void plan_stores(ften_accesses *self, const ften_job *job, const int axes[3],
-                        bool is_compiled)
+static void plan_stores(ften_accesses *self, const ften_job *job, const int axes[3])
 {
     const ften_pass *pass = job->pass;
     for (int i = 0; i < pass->store_count && job->targets[i].data; i += self->targets[i].count) {
         ften_tuples *tuples = &self->targets[i];
         *tuples = tuples_from(&job->targets[i], pass->store_count - i, job, axes);
         tuples->is_in_place = tuples->stride == tuples->count &&
-                              (tuples->count == 1 || (tuples->count == 3 && is_compiled));
+                              (tuples->count == 1 || (tuples->count == 3 && self->is_compiled));
         for (int j = 0; tuples->is_in_place && j < tuples->count; j++)
             self->signature.stores[i + j] = (ften_access){i, pass->real, tuples->count, j};
         note_tuples(self, &(ften_front){.tuples = tuples});
@@ -209,15 +213,16 @@ bool ften_accesses_init(ften_accesses *accesses, const ften_job *job, const int 
                         bool is_compiled, ften_arena *arena)
 {
     const ften_pass *pass = job->pass;
-    *accesses = (ften_accesses){.inputs = FTEN_NEW(arena, ften_input, pass->load_count),
+    *accesses = (ften_accesses){.is_compiled = is_compiled,
+                                .inputs = FTEN_NEW(arena, ften_input, pass->load_count),
                                 .targets = FTEN_NEW(arena, ften_tuples, pass->store_count),
                                 .fronts = FTEN_NEW(arena, ften_front, MOST_STREAMS),
                                 .rows_run_on = true};
     if (!accesses->inputs || !accesses->targets || !accesses->fronts ||
         !ften_plain_signature(&accesses->signature, pass, arena) ||
-        !plan_loads(accesses, job, axes, is_compiled, arena))
+        !plan_loads(accesses, job, axes, arena))
         return false;
-    plan_stores(accesses, job, axes, is_compiled);
+    plan_stores(accesses, job, axes);
     if (ften_pass_gathers(pass))
         plan_gathers(accesses->signature.columns, job);
     return true;

@@ -1,5 +1,6 @@
-/* How an engine reaches the memory of a job. A compiled kernel reads and writes the usual element
- * types and tuples in place; all else, and all that the interpreter sees, is rows of reals. */
+/* How an engine reaches the memory of a job. A compiled kernel reads the usual element types and
+ * tuples in place, and the interpreter reals and their triples; all else goes through rows of
+ * reals. */
 #ifndef FTEN_ENGINES_CPU_ACCESS_H
 #define FTEN_ENGINES_CPU_ACCESS_H
 
@@ -63,6 +64,7 @@ typedef struct ften_front {
 } ften_front;
 
 typedef struct ften_accesses {
+    bool is_compiled;
     ften_signature signature;
     ften_input *inputs;
     int input_count;

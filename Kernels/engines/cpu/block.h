@@ -4,7 +4,7 @@
 #ifndef FTEN_ENGINES_CPU_BLOCK_H
 #define FTEN_ENGINES_CPU_BLOCK_H
 
-/* Engines take this many bytes' worth of reals at a time, and so read and write beyond a line. */
+/* Engines take up to this many bytes' worth of reals at a time, and so go beyond a line's end. */
 enum {
     FTEN_ROW_GRAIN = 128
 };
@@ -40,13 +40,13 @@ typedef struct ften_block {
                          const double index[3]);
 } ften_block;
 
-/* Into the second-level cache. Any address will do. */
+/* Any address will do. */
 static inline __attribute__((always_inline)) void ften_prefetch(__UINTPTR_TYPE__ address,
                                                                 long bytes)
 {
 #pragma GCC unroll 6
     for (long done = 0; done < bytes; done += 64)
-        __builtin_prefetch((const void *)(address + done), 0, 2);
+        __builtin_prefetch((const void *)(address + done));
 }
 
 /* `first` and `end` are samples of the line, and whole grains. */

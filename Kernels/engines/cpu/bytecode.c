@@ -92,7 +92,7 @@ bool ften_bytecode_init(ften_bytecode *bytecode, const ften_pass *pass, const ft
                                 .kit = kit,
                                 .steps = FTEN_NEW(arena, ften_step, count),
                                 .registers = FTEN_NEW(arena, int, count)};
-    int *uses = FTEN_NEW(arena, int, count);
+    int *uses = bytecode->uses = FTEN_NEW(arena, int, count);
     int *last_readers = FTEN_NEW(arena, int, count);
     int *spare = FTEN_NEW(arena, int, count);
     if (!bytecode->steps || !bytecode->registers || !uses || !last_readers || !spare)

@@ -23,6 +23,7 @@ typedef struct ften_bytecode {
     ften_step *steps;
     int step_count;
     int *registers; /* per instruction; a negative n means straight into store -1 - n */
+    int *uses;      /* per instruction; 0 if it is never read from memory */
     int register_count;
     long register_bytes;
 } ften_bytecode;

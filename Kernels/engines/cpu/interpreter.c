@@ -17,6 +17,28 @@ typedef struct ften_row_link {
     bool moves; /* from one part of a line to the next */
 } row_link;
 
+/* Triples that the steps read as three rows. */
+typedef struct ften_split {
+    int plus, minus; /* inputs; -1 for none */
+    char *rows;
+} split;
+
+/* Null when memory runs out. */
+static const char *split_row(ften_interpreter *interpreter, ften_reading read, ften_arena *arena)
+{
+    long row_bytes = interpreter->bytecode->register_bytes;
+    split wanted = {read.plus->pointer, read.minus ? read.minus->pointer : -1, NULL};
+    split *found = interpreter->splits;
+    split *end = found + interpreter->split_count;
+    while (found < end && (found->plus != wanted.plus || found->minus != wanted.minus))
+        found++;
+    if (found == end) {
+        wanted.rows = ften_new_rows(arena, 3, row_bytes);
+        interpreter->splits[interpreter->split_count++] = wanted;
+    }
+    return found->rows ? found->rows + read.plus->component * row_bytes : NULL;
+}
+
 /* Makes `*pointer` stand for a value's memory in every block. */
 static void bind(ften_interpreter *interpreter, const void **pointer, ften_value value)
 {
@@ -25,10 +47,12 @@ static void bind(ften_interpreter *interpreter, const void **pointer, ften_value
     *pointer = interpreter->values[value].data;
     if (place < 0)
         interpreter->links[interpreter->link_count++] = (row_link){pointer, place, true};
-    else if (instruction->kind == FTEN_DO_LOAD)
+    const ften_access *access = instruction->kind == FTEN_DO_LOAD
+                                    ? interpreter->source->readings[instruction->index].plus
+                                    : NULL;
+    if (access && access->width < 3)
         interpreter->links[interpreter->link_count++] =
-            (row_link){pointer, interpreter->signature->loads[instruction->index].pointer,
-                       interpreter->values[value].step != 0};
+            (row_link){pointer, access->pointer, access->width};
 }
 
 static void bind_steps(ften_interpreter *interpreter)
@@ -56,29 +80,36 @@ static void bind_steps(ften_interpreter *interpreter)
 }
 
 bool ften_interpreter_init(ften_interpreter *interpreter, const ften_bytecode *bytecode,
-                           const ften_signature *signature, const void *uniforms, ften_arena *arena)
+                           const ften_engine_pass *source, const void *uniforms, ften_arena *arena)
 {
     const ften_pass *pass = bytecode->pass;
     long vector_bytes = bytecode->kit->vector_bytes;
     long real_bytes = bytecode->kit->real_bytes;
     *interpreter = (ften_interpreter){
         .bytecode = bytecode,
-        .signature = signature,
+        .source = source,
+        .splits = FTEN_NEW(arena, split, pass->load_count),
         .values = FTEN_NEW(arena, ften_operand, pass->instruction_count),
         .steps = FTEN_NEW(arena, bound_step, bytecode->step_count),
         .links = FTEN_NEW(arena, row_link, 4 * (int64_t)bytecode->step_count + pass->store_count)};
     char *registers = ften_new_rows(arena, bytecode->register_count, bytecode->register_bytes);
     char *vectors = ften_new_rows(arena, pass->uniform_count, vector_bytes);
-    if (!interpreter->values || !interpreter->steps || !interpreter->links || !registers ||
-        !vectors)
+    if (!interpreter->values || !interpreter->steps || !interpreter->links ||
+        !interpreter->splits || !registers || !vectors)
         return false;
     for (int i = 0; i < pass->instruction_count; i++) {
         long index = pass->instructions[i].index;
         interpreter->values[i] = (ften_operand){registers + ften_max(bytecode->registers[i], 0) *
                                                                 bytecode->register_bytes,
                                                 vector_bytes};
-        if (pass->instructions[i].kind == FTEN_DO_LOAD)
-            interpreter->values[i].step *= signature->loads[index].width;
+        if (pass->instructions[i].kind == FTEN_DO_LOAD && bytecode->uses[i]) {
+            ften_reading read = source->readings[index];
+            if (read.plus->width == 0)
+                interpreter->values[i].step = 0;
+            if (read.plus->width == 3 &&
+                !(interpreter->values[i].data = split_row(interpreter, read, arena)))
+                return false;
+        }
         if (pass->instructions[i].kind != FTEN_DO_UNIFORM)
             continue;
         char *vector = vectors + index * vector_bytes;
@@ -107,15 +138,38 @@ static void gather(const ften_interpreter *interpreter, const ften_block *block,
     const bound_step *bound = &interpreter->steps[step];
     int column = bytecode->pass->instructions[bytecode->steps[step].result].index;
     bytecode->kit->rows->gather((void *)bound->result, block, column,
-                                interpreter->signature->columns[column].dtype, bound->operands,
-                                first, end);
+                                interpreter->source->signature->columns[column].dtype,
+                                bound->operands, first, end);
 }
 
-static void prefetch(const ften_block *block, long first, long count)
+/* The streams' share of some samples, which is prefetched bit by bit so that memory stays busy. */
+typedef struct unfetched {
+    const ften_stream *stream, *streams_end;
+    long first, count; /* samples */
+    long done;         /* bytes, of this stream's */
+} unfetched;
+
+/* Where the next `bytes` are; 0 when none are left. */
+static uintptr_t take(unfetched *left, long bytes)
 {
-    for (const ften_stream *stream = block->streams; stream < block->streams + block->stream_count;
-         stream++)
-        ften_prefetch(stream->address + first * stream->sample_bytes, count * stream->sample_bytes);
+    if (left->stream == left->streams_end)
+        return 0;
+    uintptr_t address =
+        left->stream->address + left->first * left->stream->sample_bytes + left->done;
+    left->done += bytes;
+    if (left->done >= left->count * left->stream->sample_bytes) {
+        left->stream++;
+        left->done = 0;
+    }
+    return address;
+}
+
+static long bytes_of(const unfetched *left)
+{
+    long bytes = -left->done;
+    for (const ften_stream *stream = left->stream; stream < left->streams_end; stream++)
+        bytes += left->count * stream->sample_bytes;
+    return bytes;
 }
 
 /* Runs the pass on as many samples as a register holds, at most. */
@@ -132,20 +186,29 @@ static void interpret_part(const ften_interpreter *interpreter, const ften_block
                                                       : block->inputs[link->row]) +
                          (link->moves ? start : 0);
 
-    long unfetched = first;
-    long share = ften_round_up(ften_divide_up(end - first, bytecode->step_count + 1),
-                               FTEN_CACHE_LINE_BYTES / bytecode->kit->real_bytes);
-    for (int i = 0; i < bytecode->step_count; i++, unfetched += share) {
+    unfetched left = {block->streams, block->streams + block->stream_count, first, end - first, 0};
+    for (const split *at = interpreter->splits; at < interpreter->splits + interpreter->split_count;
+         at++) {
+        const char *plus = (const char *)block->inputs[at->plus] + 3 * start;
+        uintptr_t ahead = take(&left, bytes);
+        bytecode->kit->rows->split_triples(
+            at->rows, bytecode->register_bytes, plus,
+            at->minus < 0 ? NULL : (const char *)block->inputs[at->minus] + 3 * start, bytes,
+            ahead ? ahead : (uintptr_t)plus);
+    }
+    long share =
+        ften_round_up(bytes_of(&left) / (bytecode->step_count + 1) + 1, FTEN_CACHE_LINE_BYTES);
+    for (int i = 0; i < bytecode->step_count; i++) {
         const bound_step *step = &interpreter->steps[i];
-        if (unfetched < end)
-            prefetch(block, unfetched, share);
+        if (left.stream < left.streams_end)
+            ften_prefetch(take(&left, share), share);
         if (step->loop)
             step->loop((void *)step->result, step->operands, bytes);
         else
             gather(interpreter, block, i, first, end);
     }
-    if (unfetched < end)
-        prefetch(block, unfetched, share);
+    while (left.stream < left.streams_end)
+        ften_prefetch(take(&left, share), share);
 
     for (int i = 0; i < pass->store_count; i++) {
         ften_value value = pass->stores[i].value;

@@ -1,21 +1,26 @@
 #include "engines/cpu/kernel_source.h"
 
+#include "engines/cpu/differences.h"
 #include "engines/cpu/kit.h"
 #include "engines/emit.h"
 
 extern const char ften_lanes_text[], ften_block_text[], ften_gather_lanes_text[],
-    ften_kernel_words_text[];
+    ften_tuple_lanes_text[], ften_kernel_words_text[];
 
 enum {
     /* Beyond so many instructions, a second copy costs more compile time and instruction cache than
      * it gains. */
-    LONG_BODY = 600
+    LONG_BODY = 600,
+    LIGHT_COST = 128
 };
 
-/* A load, or the difference of two that read the same component of equally wide tuples. */
-typedef struct reading {
-    const ften_access *plus, *minus;
-} reading;
+/* A finer grain makes the shell thinner, which shows if there is little else to do. Tallies take
+ * whole grains. */
+int ften_kernel_grain(const ften_pass *pass)
+{
+    return pass->cost < LIGHT_COST && !ften_pass_reduces(pass) ? FTEN_ROW_GRAIN / 2
+                                                               : FTEN_ROW_GRAIN;
+}
 
 static void append_part(ften_text *text, const ften_access *access, int part)
 {
@@ -24,7 +29,7 @@ static void append_part(ften_text *text, const ften_access *access, int part)
 }
 
 /* Vector `part` of those that hold every `width`-th element from the component's on. */
-static void append_component(ften_text *text, reading read, int width, int part)
+static void append_component(ften_text *text, ften_reading read, int width, int part)
 {
     if (width == 1) {
         append_part(text, read.plus, part);
@@ -36,7 +41,7 @@ static void append_component(ften_text *text, reading read, int width, int part)
     }
     int ways = width % 3 ? 2 : 3;
     int coarser = width / ways;
-    ften_text_append(text, "of_%s(%d", ways == 2 ? "pairs" : "triples",
+    ften_text_append(text, "ft_of_%s(%d", ways == 2 ? "pairs" : "triples",
                      read.plus->component / coarser % ways);
     for (int i = 0; i < ways; i++) {
         ften_text_append(text, ", ");
@@ -45,7 +50,7 @@ static void append_component(ften_text *text, reading read, int width, int part)
     ften_text_append(text, ")");
 }
 
-static void define_load(ften_text *text, const ften_pass *pass, int load, reading read)
+static void define_load(ften_text *text, const ften_pass *pass, int load, ften_reading read)
 {
     ften_text_append(text, "#define FT_LOAD_%d(copy) ", load);
     if (read.plus->width)
@@ -54,36 +59,6 @@ static void define_load(ften_text *text, const ften_pass *pass, int load, readin
         ften_text_append(text, "read_%s(inputs[%d])", ften_dtype_name(pass->real),
                          read.plus->pointer);
     ften_text_append(text, "\n");
-}
-
-static const ften_access *loaded_operand(const ften_pass *pass, const ften_signature *signature,
-                                         ften_value value)
-{
-    const ften_instruction *operand = &pass->instructions[value];
-    return operand->kind == FTEN_DO_LOAD ? &signature->loads[operand->index] : NULL;
-}
-
-/* Subtracting whole tuples first halves the shuffles of a first derivative, and changes no bit. So
- * in `instructions` such a difference becomes one more load. */
-static void define_loads(ften_text *text, const ften_pass *pass, const ften_signature *signature,
-                         ften_instruction *instructions)
-{
-    int load = 0;
-    for (; load < pass->load_count; load++)
-        define_load(text, pass, load, (reading){&signature->loads[load], NULL});
-    for (int i = 0; i < pass->instruction_count; i++) {
-        const ften_instruction *instruction = &pass->instructions[i];
-        instructions[i] = *instruction;
-        if (instruction->kind != FTEN_DO_OPERATION || instruction->index != FTEN_OP_SUBTRACT)
-            continue;
-        reading read = {loaded_operand(pass, signature, instruction->operands[0]),
-                        loaded_operand(pass, signature, instruction->operands[1])};
-        if (!read.plus || !read.minus || read.plus->width < 2 ||
-            read.plus->width != read.minus->width || read.plus->component != read.minus->component)
-            continue;
-        instructions[i] = (ften_instruction){.kind = FTEN_DO_LOAD, .index = load};
-        define_load(text, pass, load++, read);
-    }
 }
 
 static void define_stores(ften_text *text, const ften_pass *pass, const ften_signature *signature)
@@ -96,10 +71,10 @@ static void define_stores(ften_text *text, const ften_pass *pass, const ften_sig
         else if (access->component < 2)
             ften_text_append(text, "const real held%d_##copy = (value)\n", i);
         else
-            ften_text_append(
-                text,
-                "write_triples(&FT_OUT(%d, 3, copy, 0), held%d_##copy, held%d_##copy, value)\n",
-                access->pointer, i - 2, i - 1);
+            ften_text_append(text,
+                             "ft_write_triples((loose_real *)&FT_OUT(%d, 3, copy, 0), "
+                             "held%d_##copy, held%d_##copy, value)\n",
+                             access->pointer, i - 2, i - 1);
     }
 }
 
@@ -118,7 +93,8 @@ static void append_function(ften_text *text, const ften_pass *pass, const ften_s
 {
     bool gathers = ften_pass_gathers(pass);
     /* Two vectors a turn share the loop's own work, and hide each other's latency. */
-    int copies = pass->instruction_count < LONG_BODY && !gathers ? 2 : 1;
+    bool two_fit = ften_kernel_grain(pass) > ften_kit_for(pass->real)->vector_bytes;
+    int copies = two_fit && pass->instruction_count < LONG_BODY && !gathers ? 2 : 1;
     ften_text_append(text, "\nvoid " FTEN_KERNEL_SYMBOL
                            "(const ften_block *block, long first, long end)\n{\n"
                            "    FT_ENTER(block);\n");
@@ -140,20 +116,20 @@ void ften_append_kernel_for(ften_text *text, const ften_pass *pass, const ften_s
 {
     const ften_kit *kit = ften_kit_for(pass->real);
     ften_text_append(text,
-                     "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n%s\n",
+                     "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n%s\n%s\n",
                      kit->real_bytes, kit->vector_bytes, ften_lanes_text, ften_block_text,
-                     ften_gather_lanes_text, ften_kernel_words_text);
+                     ften_gather_lanes_text, ften_tuple_lanes_text, ften_kernel_words_text);
     ften_emit_operations(text, pass);
     ften_arena arena = {0};
-    ften_instruction *instructions = FTEN_NEW(&arena, ften_instruction, pass->instruction_count);
-    if (instructions) {
-        define_loads(text, pass, signature, instructions);
+    ften_engine_pass fused;
+    if (ften_fuse_differences(&fused, pass, signature, &arena)) {
+        for (int i = 0; i < fused.pass.load_count; i++)
+            define_load(text, pass, i, fused.readings[i]);
         define_stores(text, pass, signature);
-        ften_pass rewritten = *pass;
-        rewritten.instructions = instructions;
-        append_function(text, &rewritten, signature);
+        append_function(text, &fused.pass, signature);
+    } else {
+        text->failed = true;
     }
-    text->failed |= !instructions;
     ften_arena_release(&arena);
 }
 

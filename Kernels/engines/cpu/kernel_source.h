@@ -9,6 +9,9 @@
 #define FTEN_KERNEL_SYMBOL "ften_run_block"
 #define FTEN_LIBRARY_SYMBOL "ften_library"
 
+/* The bytes' worth of reals that the pass's kernels take at a time. */
+int ften_kernel_grain(const ften_pass *pass);
+
 void ften_append_kernel_for(ften_text *text, const ften_pass *pass,
                             const ften_signature *signature);
 

@@ -50,6 +50,10 @@ typedef struct ften_row_routines {
     /* For samples of the block's line. An index without data is the sample's own. */
     void (*gather)(void *row, const ften_block *block, int column, ften_dtype dtype,
                    const ften_operand indices[3], long first, long end);
+    /* Triples, less others unless `minus` is null, into three rows of `bytes`. It prefetches as
+     * many from `ahead` on. */
+    void (*split_triples)(char *rows, long row_bytes, const void *plus, const void *minus,
+                          long bytes, uintptr_t ahead);
 } ften_row_routines;
 
 /* The partial of a row's values that are not NaN. `count` fills whole grains. */

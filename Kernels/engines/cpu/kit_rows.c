@@ -3,6 +3,7 @@
 #include "engines/cpu/lanes.h"
 
 #include "engines/cpu/gather_lanes.h"
+#include "engines/cpu/tuple_lanes.h"
 
 #include <math.h>
 
@@ -67,4 +68,21 @@ static void gather(void *row, const ften_block *block, int column, ften_dtype dt
     }
 }
 
-const ften_row_routines FT_KIT_NAME(rows) = {fill, blank, gather};
+static void split_triples(char *rows, long row_bytes, const void *plus, const void *minus,
+                          long bytes, uintptr_t ahead)
+{
+    const loose_real *a = plus;
+    const loose_real *b = minus;
+    for (long done = 0; done < bytes; done += FT_VECTOR_BYTES, a += 3) {
+        real parts[] = {a[0], a[1], a[2]};
+        ften_prefetch(ahead + done, 1);
+        for (int i = 0; minus && i < 3; i++)
+            parts[i] -= *b++;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            *(loose_real *)(rows + i * row_bytes + done) =
+                ft_of_triples(i, parts[0], parts[1], parts[2]);
+    }
+}
+
+const ften_row_routines FT_KIT_NAME(rows) = {fill, blank, gather, split_triples};

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-enum {
-    SHORT_COPY_BYTES = 1024
-};
-
 typedef struct ften_input_state {
     const ften_input *input;
     ften_range plain[3];
@@ -50,8 +46,7 @@ static bool init_input(ften_reader *reader, input_state *self, ften_arena *arena
     return reader->unconverted;
 }
 
-bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, bool is_compiled,
-                      ften_arena *arena)
+bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena *arena)
 {
     const ften_accesses *accesses = &tiling->accesses;
     *reader =
@@ -60,7 +55,8 @@ bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, bool is_co
                                    FTEN_NEW(arena, const void *, accesses->pointer_count)},
                       .shell = FTEN_NEW(arena, ften_stretch, tiling->line_capacity / tiling->grain),
                       /* The interpreter pays for each step of each stretch. */
-                      .shortest_interior = is_compiled ? 2 * tiling->grain : tiling->line_capacity,
+                      .shortest_interior =
+                          tiling->accesses.is_compiled ? 2 * tiling->grain : tiling->line_capacity,
                       .inputs = FTEN_NEW(arena, input_state, accesses->input_count)};
     if (!reader->pointers[0] || !reader->pointers[1] || !reader->shell || !reader->inputs)
         return false;
@@ -172,19 +168,11 @@ static void copy_border(const input_state *self, const ften_line *line, uintptr_
 
 static void copy_shell(const ften_reader *reader, const input_state *self, const char *from)
 {
-    typedef char part __attribute__((vector_size(16), aligned(1), may_alias));
-    char *to = self->copy;
     int64_t step = (int64_t)self->input->tuples->steps[FTEN_ALONG];
-    for (int i = 0; i < reader->shell_count; i++) {
-        int64_t first = reader->shell[i].first * step;
-        int64_t end = reader->shell[i].end * step;
-        if (end - first >= SHORT_COPY_BYTES || (end - first) % sizeof(part[4]))
-            memcpy(to + first, from + first, (size_t)(end - first));
-        else
-            for (; first < end; first += sizeof(part[4]))
-                for (int n = 0; n < 4; n++)
-                    ((part *)(to + first))[n] = ((const part *)(from + first))[n];
-    }
+    for (const ften_stretch *part = reader->shell; part < reader->shell + reader->shell_count;
+         part++)
+        memcpy(self->copy + part->first * step, from + part->first * step,
+               (size_t)((part->end - part->first) * step));
 }
 
 /* The general way, which reads no byte but the line's own: for other layouts and types, and at the

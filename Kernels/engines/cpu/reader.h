@@ -26,8 +26,7 @@ typedef struct ften_reader {
 } ften_reader;
 
 /* False when memory runs out. */
-bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, bool is_compiled,
-                      ften_arena *arena);
+bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena *arena);
 
 void ften_read_line(ften_reader *reader, const ften_line *line);
 

@@ -22,6 +22,7 @@ enum {
 typedef struct sweep {
     const ften_tiling *tiling;
     ften_kernel *kernel;
+    ften_engine_pass interpreted;
     ften_bytecode bytecode;
     ften_axis_tables axis_tables;
     void *uniforms;
@@ -138,11 +139,12 @@ static worker *new_worker(sweep *shared)
     ften_arena arena = {0};
     worker *self = FTEN_NEW(&arena, worker, 1);
     ften_stream *streams = FTEN_NEW(&arena, ften_stream, signature->stream_count);
-    if (!self || !streams || !ften_reader_init(&self->reader, tiling, shared->kernel, &arena) ||
+    if (!self || !streams || !ften_reader_init(&self->reader, tiling, &arena) ||
         !ften_axis_rows_init(&self->axis_rows, tiling, shared->axis_tables, &arena) ||
         !ften_writer_init(&self->writer, tiling, &arena) ||
-        (!shared->kernel && !ften_interpreter_init(&self->interpreter, &shared->bytecode, signature,
-                                                   shared->uniforms, &arena))) {
+        (!shared->kernel &&
+         !ften_interpreter_init(&self->interpreter, &shared->bytecode, &shared->interpreted,
+                                shared->uniforms, &arena))) {
         ften_arena_release(&arena);
         return NULL;
     }
@@ -230,7 +232,9 @@ static bool prepare(sweep *shared, ften_tiling *tiling, ften_arena *arena)
     if (ften_pass_reduces(pass) &&
         !(shared->partials = FTEN_NEW(arena, ften_partial, tiling->tile_count * pass->store_count)))
         return false;
-    return shared->kernel || ften_bytecode_init(&shared->bytecode, pass, kit, arena);
+    return shared->kernel ||
+           (ften_fuse_differences(&shared->interpreted, pass, &tiling->accesses.signature, arena) &&
+            ften_bytecode_init(&shared->bytecode, &shared->interpreted.pass, kit, arena));
 }
 
 static void conclude(const sweep *shared, int threads_used)

@@ -1,6 +1,6 @@
 #include "engines/cpu/tiling.h"
 
-#include "engines/cpu/row_memory.h"
+#include "engines/cpu/kernel_source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 enum {
     /* Of the reals of a line. Where inputs are converted, these must stay in the first-level cache.
      */
-    LINE_BYTES = 4096,
+    LINE_BYTES = 8192,
     CONVERTED_LINE_BYTES = 1024,
     REDUCED_LINE_BYTES = 2048,
     LONGEST_UNCUT_ROW_BYTES = 2560,
@@ -170,10 +170,11 @@ static void cut_lines(ften_tiling *tiling, const int64_t lengths[3])
     const ften_pass *pass = tiling->job.pass;
     const ften_accesses *accesses = &tiling->accesses;
     int64_t real_bytes = tiling->kit->real_bytes;
-    int64_t grain = tiling->grain = FTEN_ROW_GRAIN / real_bytes;
-    int64_t wanted = (ften_pass_reduces(pass) ? REDUCED_LINE_BYTES
-                      : accesses->converts    ? CONVERTED_LINE_BYTES
-                                              : LINE_BYTES) /
+    int64_t grain = tiling->grain =
+        (accesses->is_compiled ? ften_kernel_grain(pass) : FTEN_ROW_GRAIN) / real_bytes;
+    int64_t wanted = (ften_pass_reduces(pass)                        ? REDUCED_LINE_BYTES
+                      : accesses->converts || !accesses->is_compiled ? CONVERTED_LINE_BYTES
+                                                                     : LINE_BYTES) /
                      real_bytes;
     /* A load may bring the other components of its tuple along. */
     int64_t fitting = SCRATCH_BYTES / real_bytes / (3 * pass->load_count + pass->store_count);

@@ -47,7 +47,7 @@ static inline int64_t ften_piece_count(const ften_line *line, const ften_tuples 
  * for the same sets. */
 static inline int64_t ften_row_pitch(const ften_tiling *tiling)
 {
-    return tiling->line_capacity * tiling->kit->real_bytes + FTEN_CACHE_LINE_BYTES;
+    return (tiling->line_capacity * tiling->kit->real_bytes) | FTEN_CACHE_LINE_BYTES;
 }
 
 /* Sets the members before `accesses`. False when memory runs out. */

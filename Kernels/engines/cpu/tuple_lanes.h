@@ -1,0 +1,60 @@
+/* Between vectors of tuples and vectors of one component, in registers. Like lanes.h it serves both
+ * engines and includes nothing; that file comes before it. */
+#ifndef FTEN_ENGINES_CPU_TUPLE_LANES_H
+#define FTEN_ENGINES_CPU_TUPLE_LANES_H
+
+/* Lane n of the result is lane `picks[n]` of a followed by b. Compilers turn constant picks into
+ * the fewest instructions. */
+FT_INLINE real ft_pick_lanes(real a, real b, lane_bits picks)
+{
+#ifdef __clang__
+    real result;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < FT_LANES; lane++)
+        result[lane] = picks[lane] < FT_LANES ? a[picks[lane]] : b[picks[lane] - FT_LANES];
+    return result;
+#else
+    return __builtin_shuffle(a, b, picks);
+#endif
+}
+
+/* Each lane from the vector that `sources` names for it: 0, 1 or 2. */
+FT_INLINE real ft_blend(real a, real b, real c, lane_bits sources)
+{
+    real first = ft_pick_lanes(a, b, ft_lane_numbers() + ((sources == 1) & FT_LANES));
+    return ft_pick_lanes(first, c, ft_lane_numbers() + ((sources == 2) & FT_LANES));
+}
+
+FT_INLINE real ft_of_pairs(int component, real a, real b)
+{
+    return ft_pick_lanes(a, b, 2 * ft_lane_numbers() + component);
+}
+
+/* In three vectors of triples, each lane holds each component once, because 3 and the number of
+ * lanes have no common factor. So blends gather a component, and one permutation sorts it. */
+enum {
+    LANES_MOD_3 = FT_LANES % 3,            /* 1 or 2, and so its own inverse modulo 3 */
+    INVERSE_OF_3 = FT_LANES == 16 ? 11 : 3 /* modulo the number of lanes */
+};
+
+FT_INLINE real ft_of_triples(int component, real a, real b, real c)
+{
+    real mixed = ft_blend(a, b, c, (component + 2 * ft_lane_numbers()) * LANES_MOD_3 % 3);
+    return ft_pick_lanes(mixed, mixed, (3 * ft_lane_numbers() + component) & (FT_LANES - 1));
+}
+
+FT_INLINE real ft_unsorted(int component, real values)
+{
+    lane_bits picks = ((ft_lane_numbers() - component) * INVERSE_OF_3) & (FT_LANES - 1);
+    return ft_pick_lanes(values, values, picks);
+}
+
+FT_INLINE void ft_write_triples(loose_real *triples, real a, real b, real c)
+{
+    a = ft_unsorted(0, a), b = ft_unsorted(1, b), c = ft_unsorted(2, c);
+#pragma GCC unroll 3
+    for (int part = 0; part < 3; part++)
+        triples[part] = ft_blend(a, b, c, (ft_lane_numbers() + part * FT_LANES) % 3);
+}
+
+#endif
