@@ -38,9 +38,9 @@ typedef struct moments {
     double count, sum, squares;
 } moments;
 
-/* Of the deviations from `pivot`. Without `skips_nan`, a NaN shows in the sum. */
+/* Of the scaled deviations from `pivot`. Without `skips_nan`, a NaN shows in the sum. */
 FT_INLINE moments sum_moments(const scalar *row, int64_t count, bool has_squares, double pivot,
-                              bool skips_nan)
+                              double scale, bool skips_nan)
 {
     wide sums[CHAINS] = {0};
     wide squares[CHAINS] = {0};
@@ -49,7 +49,7 @@ FT_INLINE moments sum_moments(const scalar *row, int64_t count, bool has_squares
 #pragma GCC unroll 4
         for (int64_t chain = 0; chain < CHAINS; chain++) {
             wide value = widen(row + i + chain * WIDE_LANES);
-            wide deviation = has_squares ? value - pivot : value;
+            wide deviation = has_squares ? (value - pivot) * scale : value;
             if (skips_nan) {
                 wide_bits is_number = (wide_bits)(value >= -INFINITY);
                 deviation = (wide)((wide_bits)deviation & is_number);
@@ -66,32 +66,15 @@ FT_INLINE moments sum_moments(const scalar *row, int64_t count, bool has_squares
 }
 
 /* Most rows have no NaN, and then the quicker loop gives the same bits. */
-FT_INLINE moments take_moments(const scalar *row, int64_t count, bool has_squares, double pivot)
+FT_INLINE moments take_moments(const scalar *row, int64_t count, bool has_squares, double pivot,
+                               double scale)
 {
     if (!isnan(row[0]) && !isnan(row[count - 1])) {
-        moments quick = sum_moments(row, count, has_squares, pivot, false);
+        moments quick = sum_moments(row, count, has_squares, pivot, scale, false);
         if (!isnan(quick.sum))
             return quick;
     }
-    return sum_moments(row, count, has_squares, pivot, true);
-}
-
-/* The pivot is one of the samples, so the subtraction below loses at most a row's length in ulps.
- */
-static void tally_spread(const scalar *row, int64_t count, double *state)
-{
-    int64_t first = 0;
-    while (first < count && isnan(row[first]))
-        first++;
-    if (first == count)
-        return;
-    moments taken = take_moments(row, count, true, row[first]);
-    double mean = taken.sum / taken.count;
-    double squares = taken.squares - taken.sum * mean;
-    state[FTEN_TALLY_COUNT] = taken.count;
-    state[FTEN_TALLY_PIVOT] = row[first];
-    state[FTEN_TALLY_MEAN] = mean;
-    state[FTEN_TALLY_SQUARES] = squares < 0 ? 0 : squares;
+    return sum_moments(row, count, has_squares, pivot, scale, true);
 }
 
 /* The least of `sign` times each value. */
@@ -122,6 +105,40 @@ FT_INLINE void tally_least(const scalar *row, int64_t count, scalar sign, double
     *extreme = sign * result;
 }
 
+/* The range of the row's deviations from `pivot`, if their squares may have left float64's. */
+static double find_range(const scalar *row, int64_t count, double pivot, double squares)
+{
+    if (sizeof(scalar) == 4 || (squares > 0x1p-700 && squares < 0x1p700))
+        return 0;
+    double present, least, most;
+    tally_least(row, count, 1, &present, &least);
+    tally_least(row, count, -1, &present, &most);
+    return least < most ? ften_tally_range(fmax(most - pivot, pivot - least)) : 0;
+}
+
+/* The pivot is one of the samples, so the subtraction below loses at most a row's length in ulps.
+ */
+static void tally_spread(const scalar *row, int64_t count, double *state)
+{
+    int64_t first = 0;
+    while (first < count && isnan(row[first]))
+        first++;
+    if (first == count)
+        return;
+    moments taken = take_moments(row, count, true, row[first], 1);
+    double range = find_range(row, count, row[first], taken.squares);
+    double scale = ften_tally_scale(range);
+    if (range != 0)
+        taken = take_moments(row, count, true, row[first], scale);
+    double mean = taken.sum / taken.count;
+    double squares = taken.squares - taken.sum * mean;
+    state[FTEN_TALLY_COUNT] = taken.count;
+    state[FTEN_TALLY_PIVOT] = row[first];
+    state[FTEN_TALLY_MEAN] = mean / scale;
+    state[FTEN_TALLY_RANGE] = range;
+    state[FTEN_TALLY_SQUARES] = squares < 0 ? 0 : squares;
+}
+
 void FT_KIT_NAME(tally)(const void *row, int64_t count, ften_reduction_kind kind,
                         ften_partial *partial)
 {
@@ -134,7 +151,7 @@ void FT_KIT_NAME(tally)(const void *row, int64_t count, ften_reduction_kind kind
     } else if (kind == FTEN_REDUCE_MAX) {
         tally_least(row, count, -1, &state[FTEN_TALLY_COUNT], &state[FTEN_TALLY_MAX]);
     } else {
-        moments taken = take_moments(row, count, false, 0);
+        moments taken = take_moments(row, count, false, 0, 1);
         state[FTEN_TALLY_COUNT] = taken.count;
         state[FTEN_TALLY_SUM] = taken.sum;
     }
