@@ -3,6 +3,7 @@
 #define FTEN_ENGINES_JOB_H
 
 #include "fieldtensor/run.h"
+#include "ir/axis.h"
 #include "ir/pass.h"
 #include "mesh/box.h"
 
@@ -21,6 +22,7 @@ typedef struct ften_job {
     ften_extent region; /* the samples to compute; never empty */
     ften_grid grid;     /* data without a grid gets a unit one around its extent */
     ften_border borders[3];
+    ften_axis axes[3]; /* for ften_job_axis_value */
     /* One per column of the pass. After the border's mapping a position is clamped to the column's
      * extent: that only changes values that nothing uses, and keeps every read in its buffer. */
     const ften_column *columns;
@@ -36,10 +38,6 @@ typedef struct ften_job {
     const ften_run_options *options; /* not null; its progress runs from 0 to 1 over this job */
     ften_report *report;             /* not null; the engine fills in all but `passes` */
 } ften_job;
-
-/* Maps any position into [first, last]. The zero border clamps: its zeros are put in by the code.
- */
-int64_t ften_border_map(ften_border border, int64_t position, int64_t first, int64_t last);
 
 /* Where a tap looks from `position`, before the border maps it. */
 static inline int64_t ften_job_tap_position(const ften_job *job, int axis, ften_tap tap,

@@ -1,138 +1,183 @@
 #include "ir/differences.h"
 
-static ften_value subtract(ften_stencils *stencils, ften_value a, ften_value b)
-{
-    return ften_graph_binary(&stencils->graph, FTEN_OP_SUBTRACT, a, b);
-}
+#include "ir/algebra.h"
+#include "ir/reach.h"
+#include "ir/scheme.h"
 
-static ften_value multiply(ften_stencils *stencils, ften_value a, ften_value b)
-{
-    return ften_graph_binary(&stencils->graph, FTEN_OP_MULTIPLY, a, b);
-}
+/* What is differenced, and along which axis. */
+typedef struct line {
+    ften_stencils *stencils;
+    int axis;
+    ften_value x;
+    bool holds_rises; /* `x` is the rise to the next sample already */
+    bool is_bounded;  /* nothing is known beyond the ends */
+} line;
 
-/* A sum starts as FTEN_NO_VALUE. */
-static ften_value plus(ften_stencils *stencils, ften_value sum, ften_value term)
-{
-    return sum == FTEN_NO_VALUE ? term
-                                : ften_graph_binary(&stencils->graph, FTEN_OP_ADD, sum, term);
-}
-
-static ften_value or_zero(ften_stencils *stencils, ften_value sum)
-{
-    return sum == FTEN_NO_VALUE ? ften_graph_constant(&stencils->graph, 0) : sum;
-}
-
-static ften_value number(ften_stencils *stencils, int which)
-{
-    ften_node node = ften_node_of(FTEN_NODE_GEOMETRY);
-    node.geometry_number = which;
-    return ften_graph_add(&stencils->graph, node);
-}
-
-static ften_value gradient_weight(ften_stencils *stencils, int axis, int world)
-{
-    return number(stencils, FTEN_GEOMETRY_GRADIENT_WEIGHT + 3 * axis + world);
-}
-
-static ften_value neighbour(ften_stencils *stencils, ften_value x, int axis, int offset,
-                            bool inward)
+static ften_value tapped(const line *along, ften_value x, ften_tap tap)
 {
     ften_tap taps[3] = {0};
-    taps[axis] = (ften_tap){offset, inward};
-    return ften_stencil_shift(stencils, x, taps);
+    taps[along->axis] = tap;
+    return ften_stencil_shift(along->stencils, x, taps);
 }
 
-/* The edge border clamps the neighbour and doubles the factor, which makes it one-sided. */
-static ften_value slope(ften_stencils *stencils, ften_value x, int axis)
+static ften_value rise_of(const line *along, ften_scheme scheme, int rise)
 {
-    ften_value after = neighbour(stencils, x, axis, 1, false);
-    ften_value before = neighbour(stencils, x, axis, -1, false);
-    ften_value difference = subtract(stencils, after, before);
-    return multiply(stencils, difference,
-                    ften_stencil_axis_load(stencils, FTEN_LOAD_STEP_FACTOR, axis));
+    ften_tap from, to;
+    ften_scheme_rise_taps(scheme, rise, &from, &to);
+    if (along->holds_rises)
+        return tapped(along, along->x,
+                      to.inward > from.inward ? (ften_tap){to.offset - 1, to.inward} : from);
+    ften_value end = tapped(along, along->x, to);
+    return ften_minus(&along->stencils->graph, end, tapped(along, along->x, from));
 }
 
-/* Along two of the grid's axes, in order; FTEN_NO_VALUE where there are too few samples. */
-static ften_value curvature(ften_stencils *stencils, ften_value x, int axis, int later_axis)
+static ften_value weighted_rise(const line *along, ften_scheme scheme, int rise)
 {
-    if (stencils->traits.has_one_sample[axis] || stencils->traits.has_one_sample[later_axis])
+    ften_value weight = ften_stencil_table(along->stencils, FTEN_LOAD_RISE_WEIGHT, along->axis,
+                                           ften_scheme_term(scheme, rise));
+    return ften_times(&along->stencils->graph, rise_of(along, scheme, rise), weight);
+}
+
+/* From the outside in, so that the small terms meet first. */
+static ften_value weighted_rises(const line *along, ften_scheme scheme)
+{
+    ften_graph *graph = &along->stencils->graph;
+    ften_value sum = FTEN_NO_VALUE;
+    for (int low = 0, high = ften_scheme_rise_count(scheme) - 1; low <= high; low++, high--) {
+        ften_value pair = weighted_rise(along, scheme, low);
+        if (low < high)
+            pair = ften_plus(graph, pair, weighted_rise(along, scheme, high));
+        sum = ften_plus(graph, sum, pair);
+    }
+    return sum;
+}
+
+/* On even steps the three-sample schemes need only one factor. The edge border clamps a first
+ * difference's neighbour and doubles its factor, which makes it one-sided. */
+static ften_value even_difference(const line *along, ften_scheme scheme)
+{
+    ften_stencils *stencils = along->stencils;
+    ften_graph *graph = &stencils->graph;
+    ften_value after = tapped(along, along->x, (ften_tap){1, scheme.inward});
+    if (scheme.derivative == 1) {
+        ften_value rise = ften_minus(graph, after, tapped(along, along->x, (ften_tap){-1, 0}));
+        return ften_times(graph, rise,
+                          ften_stencil_axis_load(stencils, FTEN_LOAD_STEP_FACTOR, along->axis));
+    }
+    ften_value centre = tapped(along, along->x, (ften_tap){0, scheme.inward});
+    ften_value before = tapped(along, along->x, (ften_tap){-1, scheme.inward});
+    ften_value rise_after = ften_minus(graph, after, centre);
+    ften_value bend = ften_minus(graph, rise_after, ften_minus(graph, centre, before));
+    return ften_times(graph, bend,
+                      ften_stencil_number(stencils, FTEN_GEOMETRY_CURVATURE_FACTOR + along->axis));
+}
+
+static ften_value apply(const line *along, ften_scheme scheme)
+{
+    const ften_stencils *stencils = along->stencils;
+    bool is_even = !stencils->traits.is_rectilinear && !along->holds_rises &&
+                   along->is_bounded == (stencils->borders[along->axis] == FTEN_BORDER_EDGE);
+    bool is_plain =
+        scheme.before == 1 && scheme.after == 1 && (scheme.derivative == 2 || scheme.inward == 0);
+    return is_even && is_plain ? even_difference(along, scheme) : weighted_rises(along, scheme);
+}
+
+/* `otherwise` where the scheme would read an invalid sample. */
+static ften_value apply_if_valid(const line *along, ften_scheme scheme, ften_value otherwise)
+{
+    ften_graph *graph = &along->stencils->graph;
+    ften_value is_invalid = ften_stencil_column(along->stencils, FTEN_SOURCE_INVALID, 0);
+    ften_value invalid_count = FTEN_NO_VALUE;
+    for (int rise = 0; rise < ften_scheme_rise_count(scheme); rise++) {
+        ften_tap from, to;
+        ften_scheme_rise_taps(scheme, rise, &from, &to);
+        if (rise == 0)
+            invalid_count = tapped(along, is_invalid, from);
+        invalid_count = ften_plus(graph, invalid_count, tapped(along, is_invalid, to));
+    }
+    return ften_graph_select(graph, invalid_count, otherwise, apply(along, scheme));
+}
+
+/* Beside an invalid sample: the central difference of order 2, else a one-sided one, else 0. */
+static ften_value fallback(const line *along, int derivative, int64_t length)
+{
+    ften_scheme ahead = {derivative, .after = derivative, .is_bounded = along->is_bounded};
+    ften_scheme behind = {derivative, .before = derivative, .is_bounded = along->is_bounded};
+    ften_value result = ften_graph_constant(&along->stencils->graph, 0);
+    result = apply_if_valid(along, ahead, apply_if_valid(along, behind, result));
+    if (along->stencils->traits.order <= 2)
+        return result;
+    return apply_if_valid(along, ften_central_scheme(derivative, 2, along->is_bounded, length),
+                          result);
+}
+
+static ften_value difference(const line *along, int derivative)
+{
+    ften_stencils *stencils = along->stencils;
+    const ften_grid_traits *traits = &stencils->traits;
+    int length = traits->short_length[along->axis];
+    length = length ? length : FTEN_LONG_AXIS;
+    int order = traits->order ? traits->order : 2;
+    ften_scheme scheme = ften_central_scheme(derivative, order, along->is_bounded, length);
+    if (along->x == FTEN_NO_VALUE || traits->has_one_sample[along->axis] ||
+        !ften_scheme_rise_count(scheme))
         return FTEN_NO_VALUE;
-    if (axis != later_axis)
-        return slope(stencils, slope(stencils, x, axis), later_axis);
-    bool inward = stencils->borders[axis] == FTEN_BORDER_EDGE;
-    if (inward && stencils->traits.has_two_samples[axis])
+    ften_value result = traits->has_invalid
+                            ? apply_if_valid(along, scheme, fallback(along, derivative, length))
+                            : apply(along, scheme);
+    if (!traits->has_extreme_steps)
+        return result;
+    int scales = derivative == 1 ? FTEN_GEOMETRY_SLOPE_SCALE : FTEN_GEOMETRY_CURVATURE_SCALE;
+    return ften_times(&stencils->graph, result,
+                      ften_stencil_number(stencils, scales + along->axis));
+}
+
+static line field_line(ften_stencils *stencils, ften_value x, int axis)
+{
+    return (line){stencils, axis, x, .is_bounded = stencils->borders[axis] == FTEN_BORDER_EDGE};
+}
+
+ften_value ften_slope(ften_stencils *stencils, ften_value x, int axis)
+{
+    line along = field_line(stencils, x, axis);
+    return difference(&along, 1);
+}
+
+ften_value ften_curvature(ften_stencils *stencils, ften_value x, int axis, int other_axis)
+{
+    if (stencils->traits.has_one_sample[other_axis])
         return FTEN_NO_VALUE;
-    ften_value after = neighbour(stencils, x, axis, 1, inward);
-    ften_value centre = neighbour(stencils, x, axis, 0, inward);
-    ften_value before = neighbour(stencils, x, axis, -1, inward);
-    ften_value rise_after = subtract(stencils, after, centre);
-    ften_value rise_before = subtract(stencils, centre, before);
-    ften_value difference = subtract(stencils, rise_after, rise_before);
-    return multiply(stencils, difference, number(stencils, FTEN_GEOMETRY_CURVATURE_FACTOR + axis));
+    if (axis != other_axis)
+        return ften_slope(stencils, ften_slope(stencils, x, axis), other_axis);
+    line along = field_line(stencils, x, axis);
+    return difference(&along, 2);
 }
 
-ften_value ften_grid_derivative(ften_stencils *stencils, ften_value x, int world)
+/* A border may mirror a field or end it in zeros, but the mesh itself goes on only periodically. */
+static line mesh_line(ften_stencils *stencils, ften_value x, int axis)
 {
-    ften_value sum = FTEN_NO_VALUE;
-    for (int axis = 0; axis < 3; axis++) {
-        if (stencils->traits.has_one_sample[axis])
-            continue;
-        if (stencils->traits.is_oblique) {
-            ften_value weight = gradient_weight(stencils, axis, world);
-            sum = plus(stencils, sum, multiply(stencils, weight, slope(stencils, x, axis)));
-        } else if (axis == world) {
-            sum = slope(stencils, x, axis);
-        }
-    }
-    return or_zero(stencils, sum);
+    return (line){stencils, axis, x, .is_bounded = !ften_border_wraps(stencils->borders[axis])};
 }
 
-static ften_value pair_weight(ften_stencils *stencils, int axis, int other_axis,
-                              const int32_t *world)
+static ften_value position_difference(ften_stencils *stencils, int world, int axis, int derivative)
 {
-    ften_value first = gradient_weight(stencils, axis, world[0]);
-    return multiply(stencils, first, gradient_weight(stencils, other_axis, world[1]));
+    bool has_steps = stencils->traits.has_stored_steps;
+    ften_value x = has_steps ? ften_stencil_column(stencils, FTEN_SOURCE_STEPS, 3 * axis + world)
+                             : ften_stencil_column(stencils, FTEN_SOURCE_POSITIONS, world);
+    line along = mesh_line(stencils, x, axis);
+    along.holds_rises = has_steps;
+    return difference(&along, derivative);
 }
 
-ften_value ften_grid_second_derivative(ften_stencils *stencils, ften_value x,
-                                       const int32_t world[2])
+ften_value ften_position_slope(ften_stencils *stencils, int world, int axis)
 {
-    if (!stencils->traits.is_oblique)
-        return or_zero(stencils, curvature(stencils, x, world[0], world[1]));
-    ften_value sum = FTEN_NO_VALUE;
-    for (int axis = 0; axis < 3; axis++) {
-        for (int later = axis; later < 3; later++) {
-            ften_value term = curvature(stencils, x, axis, later);
-            if (term == FTEN_NO_VALUE)
-                continue;
-            ften_value weight = pair_weight(stencils, axis, later, world);
-            if (later != axis)
-                weight = plus(stencils, weight, pair_weight(stencils, later, axis, world));
-            sum = plus(stencils, sum, multiply(stencils, weight, term));
-        }
-    }
-    return or_zero(stencils, sum);
+    return position_difference(stencils, world, axis, 1);
 }
 
-ften_value ften_grid_coordinate(ften_stencils *stencils, int world)
+ften_value ften_position_curvature(ften_stencils *stencils, int world, int axis, int other_axis)
 {
-    if (stencils->traits.has_no_grid)
-        return ften_stencil_column(stencils, FTEN_SOURCE_POSITIONS, world);
-    if (!stencils->traits.is_oblique)
-        return ften_stencil_axis_load(stencils, FTEN_LOAD_COORDINATE, world);
-    ften_value sum = FTEN_NO_VALUE;
-    for (int axis = 0; axis < 3; axis++) {
-        ften_value step = number(stencils, FTEN_GEOMETRY_STEP + 3 * axis + world);
-        ften_value index = ften_stencil_axis_load(stencils, FTEN_LOAD_INDEX, axis);
-        sum = plus(stencils, sum, multiply(stencils, step, index));
-    }
-    return plus(stencils, sum, number(stencils, FTEN_GEOMETRY_ORIGIN + world));
-}
-
-/* The weights are powers of two, so this is exact. The cell's size scales the float64 sum. */
-ften_value ften_grid_integrand(ften_stencils *stencils, ften_value x)
-{
-    for (int axis = 0; axis < 3; axis++)
-        x = multiply(stencils, x, ften_stencil_axis_load(stencils, FTEN_LOAD_TRAPEZOID, axis));
-    return x;
+    if (axis == other_axis)
+        return position_difference(stencils, world, axis, 2);
+    line along = mesh_line(stencils, ften_position_slope(stencils, world, axis), other_axis);
+    return difference(&along, 1);
 }

@@ -1,16 +1,16 @@
-/* Derivatives, positions and integration weights on structured meshes, as sums of loads. */
+/* Differences along the axes of a structured mesh, which keep clear of invalid samples. */
 #ifndef FTEN_IR_DIFFERENCES_H
 #define FTEN_IR_DIFFERENCES_H
 
 #include "ir/stencil.h"
 
-/* Along the world's axes. */
-ften_value ften_grid_derivative(ften_stencils *stencils, ften_value x, int world);
-ften_value ften_grid_second_derivative(ften_stencils *stencils, ften_value x,
-                                       const int32_t world[2]);
-ften_value ften_grid_coordinate(ften_stencils *stencils, int world);
+/* These are per unit of length, or on a curvilinear mesh per index. They give FTEN_NO_VALUE where
+ * an axis has too few samples. */
+ften_value ften_slope(ften_stencils *stencils, ften_value x, int axis);
+ften_value ften_curvature(ften_stencils *stencils, ften_value x, int axis, int other_axis);
 
-/* What an integral of `x` sums. The geometry's `cell_size` scales the sum. */
-ften_value ften_grid_integrand(ften_stencils *stencils, ften_value x);
+/* The same, of one world coordinate of a curvilinear mesh. */
+ften_value ften_position_slope(ften_stencils *stencils, int world, int axis);
+ften_value ften_position_curvature(ften_stencils *stencils, int world, int axis, int other_axis);
 
 #endif

@@ -1,9 +1,10 @@
 #include "ir/geometry.h"
 
+#include "ir/scheme.h"
 #include "mesh/box.h"
-#include "support/error.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Relative to unit vectors: what a direction typed with few digits, or sin(pi), leaves over. */
@@ -105,13 +106,13 @@ static void measure_gradient(ften_geometry *geometry)
     geometry->is_singular = !(fabs(volume) > negligible * upright_volume);
 }
 
-static double measure_cell(const ften_geometry *geometry)
+static double measure_cell(const ften_geometry *geometry, int axes)
 {
     bool has_thickness[3];
     double size = 1;
     for (int axis = 0; axis < 3; axis++) {
-        has_thickness[axis] =
-            geometry->grid.cell_centred[axis] || !geometry->traits.has_one_sample[axis];
+        has_thickness[axis] = axes >> axis & 1 && (geometry->grid.cell_centred[axis] ||
+                                                   !geometry->traits.has_one_sample[axis]);
         if (has_thickness[axis])
             size *= geometry->grid.spacing[axis];
     }
@@ -119,42 +120,124 @@ static double measure_cell(const ften_geometry *geometry)
     return fabs(size * complete_basis(&geometry->grid, has_thickness, basis));
 }
 
-ften_geometry ften_geometry_of(const ften_grid *grid, const ften_extent *extent)
+/* Within these, a step's inverse square is far from the limits of float32. */
+static int extreme_exponent(double step)
 {
-    ften_geometry geometry = {.grid = grid ? *grid
-                                           : (ften_grid){.whole = *extent, .spacing = {1, 1, 1}}};
-    geometry.traits.has_no_grid = !grid;
-    geometry.traits.is_oblique = fold_direction(&geometry.grid);
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t length = ften_length(&geometry.grid.whole, axis);
-        double spacing = geometry.grid.spacing[axis];
-        geometry.traits.has_one_sample[axis] = length == 1;
-        geometry.traits.has_two_samples[axis] = length == 2;
-        geometry.numbers[FTEN_GEOMETRY_ORIGIN + axis] = geometry.grid.origin[axis];
-        geometry.numbers[FTEN_GEOMETRY_CURVATURE_FACTOR + axis] = 1 / (spacing * spacing);
-        for (int world = 0; world < 3; world++)
-            geometry.numbers[FTEN_GEOMETRY_STEP + 3 * axis + world] =
-                geometry.grid.direction[3 * world + axis] * spacing;
-    }
-    measure_gradient(&geometry);
-    geometry.cell_size = measure_cell(&geometry);
-    return geometry;
+    const int most = 40;
+    int exponent = step == 0 || !isfinite(step) ? 0 : ilogb(step);
+    return abs(exponent) > most ? exponent : 0;
 }
 
-ften_status ften_geometry_check_derivatives(const ften_geometry *geometry, ften_error *error)
+static ften_axis axis_of(const ften_grid *grid, const double *coordinates, int axis,
+                         ften_border border)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        double spacing = geometry->grid.spacing[axis];
-        if (!geometry->traits.has_one_sample[axis] && (spacing == 0 || !isfinite(spacing)))
-            return ften_fail(error, FTEN_BAD_ARGUMENT,
-                             "derivatives are undefined on this image: along %c its spacing%s",
-                             "xyz"[axis],
-                             spacing == 0 ? " is zero, or its direction matrix is singular"
-                                          : " is not a finite number");
+    ften_axis result = {.first = ften_first(&grid->whole, axis),
+                        .last = ften_last(&grid->whole, axis),
+                        .border = border,
+                        .has_cells = grid->cell_centred[axis],
+                        .coordinates = ften_extent_is_empty(&grid->whole) ? NULL : coordinates,
+                        .origin = grid->origin[axis],
+                        .spacing = grid->spacing[axis]};
+    if (border == FTEN_BORDER_PERIODIC_CLOSED && (result.has_cells || result.first >= result.last))
+        result.border = FTEN_BORDER_PERIODIC;
+    if (result.coordinates) {
+        int64_t gaps = result.last - result.first + result.has_cells;
+        double length = coordinates[gaps] - coordinates[0];
+        result.spacing = length == 0 ? 1 : length / (double)gaps;
     }
-    if (geometry->is_singular)
-        return ften_fail(
-            error, FTEN_BAD_ARGUMENT,
-            "derivatives are undefined on this image: its direction matrix is singular");
-    return FTEN_OK;
+    result.step_exponent = extreme_exponent(result.spacing);
+    return result;
+}
+
+static void note_differences(ften_geometry *geometry, int axis)
+{
+    const ften_axis *along = &geometry->axes[axis];
+    double *numbers = geometry->numbers + axis;
+    double scale = ften_axis_scale(along, 2);
+    double near_one = along->spacing * scale;
+    numbers[FTEN_GEOMETRY_CURVATURE_FACTOR] = 1 / (near_one * near_one) * scale;
+    numbers[FTEN_GEOMETRY_CURVATURE_SCALE] = scale;
+    numbers[FTEN_GEOMETRY_SLOPE_SCALE] = ften_axis_scale(along, 1);
+    geometry->traits.has_extreme_steps |= along->step_exponent != 0;
+
+    int64_t length = ften_length(&geometry->grid.whole, axis);
+    geometry->traits.has_one_sample[axis] = length == 1;
+    geometry->traits.short_length[axis] = length < FTEN_LONG_AXIS ? (uint8_t)length : 0;
+    geometry->traits.repeats_first_plane[axis] = along->border == FTEN_BORDER_PERIODIC_CLOSED;
+}
+
+static void note_steps(ften_geometry *geometry, int axis)
+{
+    double spacing = geometry->grid.spacing[axis];
+    vector direction = direction_of(&geometry->grid, axis);
+    geometry->numbers[FTEN_GEOMETRY_ORIGIN + axis] = geometry->grid.origin[axis];
+    geometry->numbers[FTEN_GEOMETRY_SPACING + axis] = spacing;
+    geometry->numbers[FTEN_GEOMETRY_STEP_LENGTH + axis] =
+        fabs(spacing) * sqrt(dot(direction, direction));
+    for (int world = 0; world < 3; world++)
+        geometry->numbers[FTEN_GEOMETRY_STEP + 3 * axis + world] = direction.at[world] * spacing;
+}
+
+/* What it takes to find a coordinate on a rectilinear axis. */
+static void note_search(ften_geometry *geometry, int axis)
+{
+    const ften_axis *along = &geometry->axes[axis];
+    double sense = copysign(1, along->spacing);
+    double before = sense * ften_axis_step(along, along->first - 1);
+    double after = sense * ften_axis_step(along, along->last);
+    double start = sense * ften_axis_coordinate(along, along->first);
+    double end = sense * ften_axis_coordinate(along, along->last);
+    if (along->border == FTEN_BORDER_PERIODIC)
+        end += after;
+    if (along->border == FTEN_BORDER_REFLECT) {
+        start -= before / 2;
+        end += after / 2;
+    }
+    double *numbers = geometry->numbers + axis;
+    numbers[FTEN_GEOMETRY_FIRST_INDEX] = (double)along->first;
+    numbers[FTEN_GEOMETRY_LAST_INDEX] = (double)along->last;
+    numbers[FTEN_GEOMETRY_SENSE] = sense;
+    numbers[FTEN_GEOMETRY_STEP_TO_FIRST] = before;
+    numbers[FTEN_GEOMETRY_REPEAT_START] = start;
+    numbers[FTEN_GEOMETRY_REPEAT_LENGTH] = end - start;
+    for (int64_t span = along->last - along->first; span; span /= 2)
+        geometry->traits.index_bits[axis]++;
+}
+
+ften_geometry ften_geometry_of(const ften_grid *grid, const ften_structure *structure,
+                               const ften_extent *extent, const ften_border borders[3])
+{
+    ften_geometry geometry = {
+        .grid = {.whole = grid ? grid->whole : *extent, .spacing = {1, 1, 1}},
+        .traits = {.has_no_grid = !grid,
+                   .is_rectilinear = grid && structure->kind == FTEN_MESH_RECTILINEAR,
+                   .is_curvilinear = grid && structure->kind == FTEN_MESH_CURVILINEAR,
+                   .has_sizes = structure->sizes}};
+    ften_grid_traits *traits = &geometry.traits;
+    if (traits->is_rectilinear || traits->is_curvilinear)
+        memcpy(geometry.grid.cell_centred, grid->cell_centred, sizeof grid->cell_centred);
+    else if (grid)
+        geometry.grid = *grid;
+    traits->is_oblique = fold_direction(&geometry.grid);
+    for (int axis = 0; axis < 3; axis++) {
+        const double *coordinates = traits->is_rectilinear ? structure->coordinates[axis] : NULL;
+        geometry.axes[axis] = axis_of(&geometry.grid, coordinates, axis, borders[axis]);
+        geometry.borders[axis] = geometry.axes[axis].border;
+        geometry.grid.spacing[axis] = geometry.axes[axis].spacing;
+        note_differences(&geometry, axis);
+        note_steps(&geometry, axis);
+        if (geometry.axes[axis].coordinates)
+            note_search(&geometry, axis);
+        traits->is_one_cell_thick[axis] =
+            traits->is_curvilinear && traits->has_one_sample[axis] && grid->cell_centred[axis];
+    }
+    measure_gradient(&geometry);
+    if (traits->is_curvilinear)
+        geometry.is_in_xy_plane =
+            traits->has_one_sample[0] || traits->has_one_sample[1] || traits->has_one_sample[2];
+    double *sizes = &geometry.numbers[FTEN_GEOMETRY_SPANNED_SIZE];
+    for (int axes = 0; axes <= FTEN_ALL_AXES; axes++)
+        sizes[axes] = measure_cell(&geometry, axes);
+    geometry.cell_size = traits->has_sizes ? 1 : sizes[FTEN_ALL_AXES];
+    return geometry;
 }

@@ -82,9 +82,9 @@ typedef struct ften_node_load {
         int32_t source; /* of a column */
         int32_t axis;   /* of any other load */
     };
-    int32_t component;
+    int32_t component; /* or the term */
     int32_t offsets[3];
-    int32_t inward_axes; /* a bit for each */
+    uint8_t inward[4]; /* by axis; the last is 0, in place of padding */
 } ften_node_load;
 
 typedef struct ften_node {

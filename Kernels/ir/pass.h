@@ -10,17 +10,21 @@
  * extent. */
 typedef struct ften_tap {
     int32_t offset;
-    int32_t inward; /* 0 except under the edge border, on an axis of over twice as many samples */
+    int32_t inward; /* the axis has over twice as many samples */
 } ften_tap;
 
 /* All but the first depend on the position along one axis alone: see ften_job_axis_value. */
 typedef enum ften_load_kind {
     FTEN_LOAD_COLUMN,
     FTEN_LOAD_INDEX,
-    FTEN_LOAD_COORDINATE,  /* on a grid that is aligned with the world's axes */
-    FTEN_LOAD_INSIDE,      /* 1 where the tap is within the whole extent before mapping, else 0 */
-    FTEN_LOAD_STEP_FACTOR, /* turns a first difference into a derivative */
-    FTEN_LOAD_TRAPEZOID    /* 1/2 at the ends of an axis of points, else 1 */
+    FTEN_LOAD_COORDINATE, /* on a grid that is aligned with the world's axes */
+    FTEN_LOAD_INSIDE,     /* 1 where the tap is within the whole extent before mapping, else 0 */
+    FTEN_LOAD_IS_LAST,
+    FTEN_LOAD_STEP_FACTOR, /* turns a first difference on even steps into a derivative */
+    FTEN_LOAD_RISE_WEIGHT, /* see ir/scheme.h */
+    FTEN_LOAD_WIDTH,       /* for these three, see ir/axis.h */
+    FTEN_LOAD_SHARE,
+    FTEN_LOAD_SEAM_GAIN
 } ften_load_kind;
 
 typedef struct ften_load {
@@ -33,13 +37,23 @@ typedef struct ften_load {
 
 /* One component of something in memory that a pass reads. */
 typedef struct ften_column_name {
-    int source; /* a field's index, or one of the two below */
+    int source; /* a field's index, or one of those below */
     int component;
 } ften_column_name;
 
 enum {
     FTEN_SOURCE_POSITIONS = -1,
-    FTEN_SOURCE_TEMPORARY = -2 /* the component is the temporary's number */
+    FTEN_SOURCE_TEMPORARY = -2, /* the component is the temporary's number */
+    FTEN_SOURCE_INVALID = -3,   /* 1 for an invalid sample, else 0 */
+    FTEN_SOURCE_SIZES = -4,
+    FTEN_SOURCE_STEPS = -5,     /* [grid axis][world axis]: to a curvilinear mesh's next sample */
+    FTEN_SOURCE_AXIS_LISTS = -6 /* [grid axis][list]: of a rectilinear grid, made to rise */
+};
+
+enum {
+    FTEN_AXIS_PLACES,
+    FTEN_AXIS_STEPS,
+    FTEN_AXIS_LISTS
 };
 
 typedef enum ften_instruction_kind {

@@ -127,10 +127,11 @@ static void describe_load(const ften_scheduler *scheduler, const ften_pass *pass
     } else {
         load->kind = (ften_load_kind)described->kind;
         load->axis = described->axis;
+        load->term = described->component;
     }
     for (int axis = 0; axis < 3 && !scheduler->is_in_memory[value]; axis++) {
         load->taps[axis].offset = described->offsets[axis];
-        load->taps[axis].inward = described->inward_axes >> axis & 1;
+        load->taps[axis].inward = described->inward[axis];
     }
 }
 

@@ -1,6 +1,6 @@
 #include "ir/specialise.h"
 
-#include "ir/differences.h"
+#include "ir/grid.h"
 
 #include <math.h>
 
@@ -17,14 +17,6 @@ static ften_value varying(ften_stencils *stencils, ften_value x)
         return x;
     ften_value index = ften_stencil_axis_load(stencils, FTEN_LOAD_INDEX, 0);
     return ften_graph_select(&stencils->graph, index, x, x);
-}
-
-static ften_value stored(ften_stencils *stencils, ften_value x)
-{
-    if (!ften_stencils_update_facts(stencils))
-        return x;
-    stencils->facts[x].is_stored = true;
-    return ften_stencil_column(stencils, FTEN_SOURCE_TEMPORARY, x);
 }
 
 static bool is_read_in_place(const ften_specialiser *self, ften_operator_kind kind, ften_value x)
@@ -47,14 +39,14 @@ static ften_value apply(const ften_specialiser *self, ften_node call, ften_space
     enter_space(self, from);
     ften_value x = varying(stencils, call.operands[0]);
     bool is_in_place = is_read_in_place(self, (ften_operator_kind)call.call.kind, x);
-    call.operands[0] = is_in_place ? x : stored(stencils, x);
+    call.operands[0] = is_in_place ? x : ften_stencil_stored(stencils, x);
     if (call.operands[2] != FTEN_NO_VALUE) {
         enter_space(self, FTEN_SPACE_PATCHES);
-        call.operands[2] = stored(stencils, varying(stencils, call.operands[2]));
+        call.operands[2] = ften_stencil_stored(stencils, varying(stencils, call.operands[2]));
     }
     enter_space(self, to);
     ften_value first = ften_graph_add_results(&stencils->graph, call);
-    return stored(stencils, ften_graph_result(&stencils->graph, first, result));
+    return ften_stencil_stored(stencils, ften_graph_result(&stencils->graph, first, result));
 }
 
 static ften_value expand_operator(const ften_specialiser *self, ften_node call)
@@ -110,6 +102,8 @@ static ften_value total(const ften_specialiser *self, const ften_node *node, int
     if (node->reduction.kind == FTEN_REDUCE_INTEGRAL)
         x = self->traits->is_unstructured ? sparse_integrand(stencils, x)
                                           : ften_grid_integrand(stencils, x);
+    else
+        x = ften_grid_counted(stencils, x, FTEN_ALL_AXES);
     ften_reduction_kind kind = node->reduction.kind;
     if (kind == FTEN_REDUCE_VAR || kind == FTEN_REDUCE_RMS)
         kind = FTEN_REDUCE_STD;
@@ -157,6 +151,12 @@ static ften_value expand_on_grid(const ften_specialiser *self, const ften_node *
                                                 {.offset = node->offsets[2]}});
     case FTEN_NODE_READ:
         return ften_stencil_gather(stencils, varying(stencils, x), &node->operands[1]);
+    case FTEN_NODE_SAMPLE:
+        return ften_grid_sample(stencils, varying(stencils, x), &node->operands[1]);
+    case FTEN_NODE_SPACING:
+        return ften_grid_spacing(stencils, node->axis);
+    case FTEN_NODE_CELL_SIZE:
+        return ften_grid_sample_size(stencils, (unsigned)node->axis);
     default:
         return expand_anywhere(self, node);
     }

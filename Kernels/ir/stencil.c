@@ -8,8 +8,7 @@
 enum {
     /* Six neighbours at this cost are about as dear as writing an array and reading it back. It
      * also bounds the recursion below. */
-    DEAREST_RECOMPUTED = 24,
-    ALL_AXES = 7
+    DEAREST_RECOMPUTED = 24
 };
 
 static ften_node_facts facts_of(const ften_stencils *stencils, const ften_node *node)
@@ -32,9 +31,11 @@ static ften_node_facts facts_of(const ften_stencils *stencils, const ften_node *
         return facts;
     }
     facts.cost = 1;
-    facts.tapped_axes = node->kind == FTEN_NODE_GATHER ? ALL_AXES : load->inward_axes;
+    if (node->kind != FTEN_NODE_LOAD && node->kind != FTEN_NODE_GATHER)
+        return facts;
+    facts.tapped_axes = node->kind == FTEN_NODE_GATHER ? FTEN_ALL_AXES : 0;
     for (int axis = 0; axis < 3; axis++)
-        facts.tapped_axes |= (load->offsets[axis] != 0) << axis;
+        facts.tapped_axes |= (load->offsets[axis] || load->inward[axis]) << axis;
     if (load->source == FTEN_SOURCE_TEMPORARY)
         facts.level = (int32_t)ften_max(facts.level, stencils->facts[load->component].level + 1);
     return facts;
@@ -83,11 +84,25 @@ ften_value ften_stencil_column(ften_stencils *stencils, int source, int componen
 
 ften_value ften_stencil_axis_load(ften_stencils *stencils, ften_load_kind kind, int axis)
 {
-    return ften_graph_add(&stencils->graph, load_node(kind, axis, 0));
+    return ften_stencil_table(stencils, kind, axis, 0);
 }
 
-static ften_value stored(ften_stencils *stencils, ften_value x)
+ften_value ften_stencil_table(ften_stencils *stencils, ften_load_kind kind, int axis, int term)
 {
+    return ften_graph_add(&stencils->graph, load_node(kind, axis, term));
+}
+
+ften_value ften_stencil_number(ften_stencils *stencils, int number)
+{
+    ften_node node = ften_node_of(FTEN_NODE_GEOMETRY);
+    node.geometry_number = number;
+    return ften_graph_add(&stencils->graph, node);
+}
+
+ften_value ften_stencil_stored(ften_stencils *stencils, ften_value x)
+{
+    if (!ften_stencils_update_facts(stencils))
+        return x;
     stencils->facts[x].is_stored = true;
     return ften_stencil_column(stencils, FTEN_SOURCE_TEMPORARY, x);
 }
@@ -108,7 +123,7 @@ static ften_value recomputed(ften_graph *graph, ften_value x, const ften_tap tap
     for (int axis = 0; axis < 3; axis++) {
         if (axes >> axis & 1) {
             node.load.offsets[axis] = taps[axis].offset;
-            node.load.inward_axes |= taps[axis].inward << axis;
+            node.load.inward[axis] = (uint8_t)taps[axis].inward;
         }
     }
     return ften_graph_add(graph, node);
@@ -133,7 +148,7 @@ ften_value ften_stencil_shift(ften_stencils *stencils, ften_value x, const ften_
     /* Two moves along one axis do not add up at a border, so the inner one is stored. */
     const ften_node_facts *facts = &stencils->facts[x];
     if (facts->is_stored || facts->cost > DEAREST_RECOMPUTED || facts->tapped_axes & axes)
-        x = stored(stencils, x);
+        x = ften_stencil_stored(stencils, x);
     x = recomputed(graph, x, taps, axes);
 
     for (int axis = 0; axis < 3; axis++) {
@@ -153,7 +168,7 @@ ften_value ften_stencil_gather(ften_stencils *stencils, ften_value x, const ften
     const ften_node *read = &graph->nodes[x];
     if (read->kind != FTEN_NODE_LOAD || read->load.kind != FTEN_LOAD_COLUMN ||
         stencils->facts[x].tapped_axes)
-        x = stored(stencils, x);
+        x = ften_stencil_stored(stencils, x);
     ften_node node = graph->nodes[x];
     node.kind = FTEN_NODE_GATHER;
     memcpy(node.operands, index, 3 * sizeof *index);

@@ -31,6 +31,15 @@ void ften_stencils_release(ften_stencils *stencils);
 ften_value ften_stencil_column(ften_stencils *stencils, int source, int component);
 ften_value ften_stencil_axis_load(ften_stencils *stencils, ften_load_kind kind, int axis);
 
+/* For the kinds of load that have several tables. */
+ften_value ften_stencil_table(ften_stencils *stencils, ften_load_kind kind, int axis, int term);
+
+/* One of the geometry's numbers. */
+ften_value ften_stencil_number(ften_stencils *stencils, int number);
+
+/* Makes `x` a temporary, and loads it. */
+ften_value ften_stencil_stored(ften_stencils *stencils, ften_value x);
+
 /* `x` at the taps, with the borders applied to the whole of it. */
 ften_value ften_stencil_shift(ften_stencils *stencils, ften_value x, const ften_tap taps[3]);
 

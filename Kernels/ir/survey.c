@@ -1,5 +1,6 @@
 #include "ir/survey.h"
 
+#include "ir/axis.h"
 #include "ir/reach.h"
 #include "mesh/box.h"
 #include "support/error.h"
@@ -24,23 +25,23 @@ static void note_node(const ften_subject *subject, const ften_node *node, ften_s
         break;
     case FTEN_NODE_CELL_SIZE:
         reads->sizes = true;
+        if (node->axis != FTEN_ALL_AXES)
+            survey->reads_spacing = reads->steps = true;
         break;
     case FTEN_NODE_NORMAL:
         reads->normals = true;
         break;
     case FTEN_NODE_SPACING:
-        survey->reads_spacing = true;
+        survey->reads_spacing = reads->steps = true;
         break;
     case FTEN_NODE_SAMPLE:
         survey->interpolates = true;
         break;
     case FTEN_NODE_SECOND_DERIVATIVE:
-        for (int axis = 0; axis < 3; axis++)
-            survey->looks_inward[axis] = subject->borders[axis] == FTEN_BORDER_EDGE;
-        survey->has_derivatives = survey->has_second_derivatives = true;
+        survey->has_derivatives = survey->has_second_derivatives = reads->steps = true;
         break;
     case FTEN_NODE_DERIVATIVE:
-        survey->has_derivatives = true;
+        survey->has_derivatives = reads->steps = true;
         break;
     case FTEN_NODE_REDUCTION:
         reads->is_used = true;

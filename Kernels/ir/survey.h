@@ -38,6 +38,7 @@ typedef struct ften_reads {
     bool sizes;
     bool normals;
     bool integrals;
+    bool steps; /* of the mesh, for a derivative or a spacing */
 } ften_reads;
 
 /* An operator's reach may depend on the grid, so it is worked out when that is known. */
@@ -63,7 +64,6 @@ typedef struct ften_survey {
     bool has_second_derivatives;
     bool interpolates;
     bool integrates;
-    bool looks_inward[3]; /* second differences under the edge border */
     /* Without the operators' reach: see ften_program_reach. */
     int64_t halo[3];
     int64_t layers;                     /* on an unstructured mesh */

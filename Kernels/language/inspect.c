@@ -2,6 +2,8 @@
  * a value is taken to reach as far as the farthest. */
 #include "fieldtensor/language.h"
 
+#include "ir/reach.h"
+#include "ir/scheme.h"
 #include "language/prelude.h"
 #include "mesh/box.h"
 #include "support/error.h"
@@ -25,6 +27,7 @@ typedef struct survey {
     ften_scope values;    /* as estimate */
     ften_scope functions; /* as ften_statement */
     estimate program;
+    int derivative_reach;
     bool is_empty;
 } survey;
 
@@ -66,8 +69,11 @@ static void estimate_name(survey *s, const frame *f, const ften_syntax *name, es
     if (whole)
         *result = *whole;
     const ften_function *built_in = ften_find_function(&s->prelude->values, name->name, false);
-    if (!whole && built_in)
+    if (!whole && built_in) {
         result->readings = built_in->readings;
+        for (int axis = 0; axis < 3; axis++)
+            extend(result, axis, built_in->reach);
+    }
     while (!whole && (length = ften_shorter_base(name->name, length))) {
         ften_spend(&s->source, name->place, 1);
         include(result, own_value(s, f, name, length));
@@ -149,7 +155,7 @@ static void estimate_prelude_call(survey *s, const ften_syntax *call, const esti
         memset(result->reach, 0, sizeof result->reach);
     }
     for (int axis = 0; axis < 3; axis++) {
-        extend(result, axis, function->reach);
+        extend(result, axis, (int64_t)function->reach * s->derivative_reach);
         extend(result, axis, own_reach(function, arguments, call->child_count, axis));
     }
     result->readings |= function->readings;
@@ -248,7 +254,10 @@ ften_status ften_text_inspect(const char *text, const ften_compile_options *opti
     if (!needs)
         return ften_fail(error, FTEN_BAD_ARGUMENT, "there is nowhere to put the needs");
     *needs = (ften_text_needs){0};
-    survey s = {.source = {.text = text, .error = error}};
+    survey s = {
+        .source = {.text = text, .error = error},
+        .derivative_reach =
+            (int)ften_clamp(options ? options->derivative_order : 0, 2, FTEN_HIGHEST_ORDER) / 2};
     FTEN_TRY(ften_load_prelude(&s.prelude, error));
     ften_status status = ften_attempt(&s.source, survey_program, &s);
     ften_arena_release(&s.source.arena);
@@ -258,7 +267,7 @@ ften_status ften_text_inspect(const char *text, const ften_compile_options *opti
     needs->may_read_other_steps = s.program.readings >> FTEN_READS_OTHER_STEPS & 1U;
     for (int axis = 0; axis < 3; axis++) {
         int64_t reach = s.program.reach[axis];
-        bool wraps = reach > 0 && options && options->borders[axis] == FTEN_BORDER_PERIODIC;
+        bool wraps = reach > 0 && options && ften_border_wraps(options->borders[axis]);
         needs->halo[axis] = wraps || reach == unbounded ? FTEN_HALO_UNBOUNDED : reach;
     }
     return FTEN_OK;

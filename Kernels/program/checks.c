@@ -2,6 +2,7 @@
 #include "program/site_run.h"
 
 #include "mesh/mesh.h"
+#include "program/grid_needs.h"
 #include "support/error.h"
 
 #include <inttypes.h>
@@ -64,7 +65,8 @@ static ften_status settle_extents(ften_site_run *run, ften_space space, bool rea
     FTEN_TRY(check_within("the owned extent", owned, "the output extent", output, error));
     *checked = (ften_checked_piece){
         .piece = piece, .owned = *owned, .region = is_own && reaches_outputs ? *output : *owned};
-    checked->needed = ften_program_needed_extent(program, piece->grid, checked->region);
+    checked->needed = ften_needed_extent(program, piece->grid, &run->site->samples[space].structure,
+                                         checked->region);
     if (is_own && !program->is_argument)
         FTEN_TRY(check_within("the samples that the program reads, neighbours included",
                               &checked->needed, "the piece", &piece->extent, error));

@@ -35,6 +35,7 @@ struct ften_program {
     ften_supply *supplies;
     int supply_count;
     bool is_argument; /* of a supply; it borrows its lists from the program that has it */
+    const struct ften_row_formulas *rows; /* null unless it is for a table */
     ften_output *outputs;
     ften_result *results;
     int result_count;
@@ -53,9 +54,6 @@ ften_status ften_program_survey(ften_program *program, ften_arena *arena, ften_e
 /* Lists a surveyed program's supplies, and leaves it a graph in which they are fields. */
 ften_status ften_separate_supplies(ften_program *program, ften_error *error);
 
-/* Drops the traits that cannot change this program's code, so that more grids share a variant. */
-ften_grid_traits ften_relevant_traits(const ften_program *program, ften_grid_traits traits);
-
 /* Finds or makes the variant, which belongs to the program. */
 ften_status ften_program_variant(const ften_program *program, const ften_mesh_traits *traits,
                                  bool keeps_values, const ften_variant **variant,
@@ -71,10 +69,6 @@ static inline bool ften_program_integrates(const ften_program *program)
 /* How many samples away, along a grid axis, a result can depend on the input, operators included;
  * or FTEN_HALO_UNBOUNDED. The grid is null where it is not known. */
 int64_t ften_program_reach(const ften_program *program, const ften_grid *grid, int axis);
-
-/* ften_program_check_grid, for a grid that is measured already. */
-ften_status ften_program_check_geometry(const ften_program *program, const ften_geometry *geometry,
-                                        ften_error *error);
 
 /* Fails with an error that the language kept for when the mesh is known. */
 ften_status ften_raise_kept(const ften_error *kept, ften_error *error);

@@ -146,57 +146,11 @@ uint64_t ften_program_reduction_signature(const ften_program *program)
     return program->survey.reduction_signature;
 }
 
-ften_extent ften_program_needed_extent(const ften_program *program, const ften_grid *grid,
-                                       ften_extent wanted)
-{
-    if (!grid || ften_extent_is_empty(&wanted))
-        return wanted;
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t first = ften_first(&grid->whole, axis);
-        int64_t last = ften_last(&grid->whole, axis);
-        int64_t halo = ften_program_reach(program, grid, axis);
-        int64_t low = ften_first(&wanted, axis);
-        int64_t high = ften_last(&wanted, axis);
-        if (halo == FTEN_HALO_UNBOUNDED)
-            halo = last - first;
-        if (program->survey.looks_inward[axis]) {
-            low = ften_min(low, last - 1);
-            high = ften_max(high, first + 1);
-        }
-        ften_set_range(&wanted, axis, ften_max(low - halo, first), ften_min(high + halo, last));
-    }
-    return wanted;
-}
-
 ften_status ften_raise_kept(const ften_error *kept, ften_error *error)
 {
     if (error)
         *error = *kept;
     return kept->status;
-}
-
-ften_status ften_program_check_geometry(const ften_program *program, const ften_geometry *geometry,
-                                        ften_error *error)
-{
-    const ften_lowered *lowered = &program->lowered;
-    const ften_error *unless_grid =
-        lowered->unless_image ? lowered->unless_image : lowered->unless_mesh;
-    if (geometry->traits.has_no_grid)
-        return unless_grid ? ften_raise_kept(unless_grid, error) : FTEN_OK;
-    if (ften_extent_is_empty(&geometry->grid.whole))
-        return FTEN_OK;
-    if (program->survey.has_derivatives)
-        FTEN_TRY(ften_geometry_check_derivatives(geometry, error));
-    if (lowered->unless_in_xy_plane && !geometry->is_in_xy_plane)
-        return ften_raise_kept(lowered->unless_in_xy_plane, error);
-    return FTEN_OK;
-}
-
-ften_status ften_program_check_grid(const ften_program *program, const ften_grid *grid,
-                                    ften_error *error)
-{
-    ften_geometry geometry = ften_geometry_of(grid, &(ften_extent){0});
-    return ften_program_check_geometry(program, &geometry, error);
 }
 
 const char *ften_engine_name(ften_engine engine)

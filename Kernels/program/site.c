@@ -1,27 +1,23 @@
 #include "program/site_run.h"
 
+#include "program/grid_needs.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
+#include "support/threads.h"
 
 #include <stdlib.h>
 
-static ften_status measure(ften_site_run *run, ften_space space, ften_error *error)
-{
-    ften_checked_piece *checked = &run->checked[space];
-    checked->geometry = ften_geometry_of(checked->piece->grid, &checked->piece->extent);
-    if (run->site->kind != FTEN_MESH_UNSTRUCTURED)
-        FTEN_TRY(ften_program_check_geometry(run->program, &checked->geometry, error));
-    run->traits.grids[space] = ften_relevant_traits(run->program, checked->geometry.traits);
-    return FTEN_OK;
-}
-
-static ften_status prepare(ften_site_run *run, bool is_last_stage, ften_error *error)
+static ften_status prepare(ften_site_run *run, bool is_last_stage, int threads, ften_error *error)
 {
     const ften_program *program = run->program;
     FTEN_TRY(ften_check_site(run, is_last_stage, error));
-    for (ften_space space = 0; space < FTEN_SPACE_COUNT; space++)
-        if (run->uses[space])
-            FTEN_TRY(measure(run, space, error));
+    for (ften_space space = 0; space < FTEN_SPACE_COUNT; space++) {
+        if (!run->uses[space])
+            continue;
+        ften_checked_piece *checked = &run->checked[space];
+        FTEN_TRY(ften_measure_piece(program, run->site, space, threads, checked, error));
+        run->traits.grids[space] = ften_relevant_traits(program, checked->geometry.traits);
+    }
     if (run->is_empty)
         return FTEN_OK;
     FTEN_TRY(ften_check_inputs(run, error));
@@ -39,13 +35,15 @@ static ften_status run_stage(const ften_stage_run *stage, ften_error *error)
     ften_site_run *run = stage->run;
     bool is_last = stage->stage == run->program->survey.stage_count - 1;
     if (!run->is_prepared)
-        FTEN_TRY(prepare(run, is_last, error));
+        FTEN_TRY(prepare(
+            run, is_last,
+            ften_thread_count(stage->options->threads, stage->options->node_rank_count), error));
     run->is_prepared = true;
     if (is_last)
         FTEN_TRY(ften_check_outputs(run, error));
     FTEN_TRY(ften_run_on_chosen_device(stage, error));
     if (is_last)
-        ften_forget_values(run);
+        ften_site_run_release(run);
     return FTEN_OK;
 }
 
@@ -81,6 +79,9 @@ void ften_forget_values(ften_site_run *run)
 void ften_site_run_release(ften_site_run *run)
 {
     ften_forget_values(run);
+    for (ften_space space = 0; space < FTEN_SPACE_COUNT; space++)
+        ften_release_piece(&run->checked[space]);
+    run->is_prepared = false;
 }
 
 ften_status ften_site_run_create(const ften_program *program, const ften_site *site,

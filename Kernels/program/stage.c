@@ -48,7 +48,7 @@ static ften_column column_named(const ften_site_run *run, ften_space space, ften
     if (field)
         return ften_field_column(field, name.source == FTEN_SOURCE_MESH_NORMALS ? 3 : 1,
                                  name.component, checked->piece->extent);
-    return ften_input_column(run->program, checked->piece, name);
+    return ften_input_column(run->program, checked, name);
 }
 
 /* Null when memory runs out. */
@@ -123,7 +123,7 @@ static ften_status bind_call(runner *self, const ften_step *step, ften_operator_
                                .site = run->site,
                                .space = step->space,
                                .grid = &run->checked[step->space].geometry.grid,
-                               .borders = run->program->borders,
+                               .borders = run->checked[step->space].geometry.borders,
                                .real = run->program->real,
                                .region = region_of(self, step),
                                .arguments =
@@ -153,10 +153,8 @@ static ften_status bind_pass(runner *self, const ften_step *step, ften_job *job,
 {
     const ften_pass *pass = &step->pass;
     const ften_checked_piece *checked = &self->run->checked[step->space];
-    const ften_border *borders = self->run->program->borders;
     double *uniforms = FTEN_NEW(&self->arena, double, pass->uniform_count);
-    *job =
-        (ften_job){.grid = checked->geometry.grid, .borders = {borders[0], borders[1], borders[2]}};
+    *job = ften_job_on(checked);
     job->pass = pass;
     job->region = job->owned = region_of(self, step);
     job->columns = columns_named(self, step->space, pass->columns, pass->column_count);

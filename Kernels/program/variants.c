@@ -2,22 +2,11 @@
 #include "program/program.h"
 
 #include "engines/cpu/kernel_source.h"
+#include "program/grid_needs.h"
 #include "support/error.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-ften_grid_traits ften_relevant_traits(const ften_program *program, ften_grid_traits traits)
-{
-    const ften_survey *survey = &program->survey;
-    traits.has_no_grid &= survey->reads_positions;
-    traits.is_oblique &= survey->reads_positions || survey->has_derivatives;
-    for (int axis = 0; axis < 3; axis++) {
-        traits.has_one_sample[axis] &= survey->halo[axis] != 0;
-        traits.has_two_samples[axis] &= survey->looks_inward[axis];
-    }
-    return traits;
-}
 
 static void free_variant(ften_variant *variant)
 {
@@ -88,9 +77,10 @@ ften_status ften_program_source(const ften_program *program, const ften_grid *gr
                                 ften_error *error)
 {
     *source = NULL;
-    ften_geometry geometry = ften_geometry_of(grid, &(ften_extent){0});
+    FTEN_TRY(ften_program_check_grid(program, grid, error));
+    ften_geometry geometry =
+        ften_geometry_of(grid, &(ften_structure){0}, &(ften_extent){0}, program->borders);
     const ften_variant *variant;
-    FTEN_TRY(ften_program_check_geometry(program, &geometry, error));
     ften_mesh_traits traits = {0};
     traits.grids[FTEN_SPACE_POINTS] = traits.grids[FTEN_SPACE_CELLS] =
         ften_relevant_traits(program, geometry.traits);

@@ -3,7 +3,7 @@
 
 static const ften_typed *make_derivative(ften_lowering *l, const ften_call *call, int axis)
 {
-    ften_need_image(l);
+    ften_need_mesh(l);
     const ften_typed *x = call->arguments[0];
     ften_typed *result = ften_shaped_like(l, x);
     for (int i = 0; i < x->count; i++)
@@ -13,7 +13,7 @@ static const ften_typed *make_derivative(ften_lowering *l, const ften_call *call
 
 static const ften_typed *make_second_derivative(ften_lowering *l, const ften_call *call, int most)
 {
-    ften_need_image(l);
+    ften_need_mesh(l);
     const ften_typed *x = call->arguments[0];
     int axis = ften_whole_number(l, call->arguments[1], "an axis", 0, most);
     int other_axis = ften_whole_number(l, call->arguments[2], "an axis", 0, most);
@@ -54,6 +54,25 @@ static const ften_typed *make_read(ften_lowering *l, const ften_call *call, int 
     return result;
 }
 
+static const ften_typed *make_sample(ften_lowering *l, const ften_call *call, int position)
+{
+    ften_record_need(l, &l->lowered->unless_image,
+                     "needs an image or a rectilinear grid; apply Resample To Image first");
+    const ften_typed *x = call->arguments[0];
+    ften_typed *result = ften_shaped_like(l, x);
+    for (int i = 0; i < x->count; i++)
+        result->nodes[i] =
+            ften_graph_sample(l->graph, x->nodes[i], call->arguments[position]->nodes);
+    return result;
+}
+
+static const ften_typed *make_spacing(ften_lowering *l, const ften_call *call, int most)
+{
+    ften_need_image(l);
+    int axis = ften_whole_number(l, call->arguments[0], "an axis", 0, most);
+    return ften_scalar(l, ften_graph_spacing(l->graph, axis));
+}
+
 const ften_builtin ften_derivatives_builtins[] = {
     {"ddx", make_derivative, 0, FTEN_READS_NEIGHBOURS},
     {"ddy", make_derivative, 1, FTEN_READS_NEIGHBOURS},
@@ -61,4 +80,6 @@ const ften_builtin ften_derivatives_builtins[] = {
     {"_second_derivative", make_second_derivative, 2, FTEN_READS_NEIGHBOURS},
     {"at", make_shift, FTEN_MAX_OFFSET, FTEN_READS_AT_OFFSET},
     {"read", make_read, FTEN_NO_VALUE, FTEN_READS_AT_INDEX},
+    {"_sample", make_sample, 1, FTEN_READS_ANYWHERE},
+    {"_spacing", make_spacing, 2, FTEN_READS_HERE},
     {0}};

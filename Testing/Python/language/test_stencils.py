@@ -182,6 +182,7 @@ def flow(u, gradient):
         "grad(U)": g,
         "div(U)": np.trace(g, axis1=-2, axis2=-1),
         "curl(U)": curl,
+        "vorticity(U)": curl,
         "q_criterion(U)": -np.trace(square, axis1=-2, axis2=-1) / 2,
         "lambda2(U)": np.linalg.eigvalsh((square + transposed(square)) / 2)[..., 1],
         "swirl(U)^2": np.linalg.eigvals(g).imag.max(axis=-1) ** 2,
@@ -200,6 +201,56 @@ def test_flow_measures(shape, components, precision, engine, rng):
     for text, got in results.items():
         scale = np.abs(expected["grad(U)"]).max() ** 2
         assert_close(got, expected[text], 16 * np.finfo(precision).eps, text, scale)
+
+
+def test_flow_measures_of_a_stored_gradient(rng):
+    g = rng.uniform(-1, 1, (50, 3, 3))
+    names = ("vorticity", "q_criterion", "lambda2", "swirl", "strain_rate")
+    measures = flow(g[:, 0], g).items()
+    expected = {text.replace("(U)", "(G)"): x for text, x in measures if text.startswith(names)}
+    assert len(expected) == len(names)
+    for text, got in evaluate_each({"G": g.reshape(-1, 9)}, expected).items():
+        assert_close(got, expected[text], 1e-14, text, 1)
+
+
+@pytest.mark.parametrize(
+    ("real", "step", "size"),
+    [
+        ("float32", 1e23, 1e30),
+        ("float32", -1e-20, 1e-25),
+        ("float64", 1e200, 1e300),
+        ("float64", 1e-170, 1e-200),
+    ],
+)
+def test_second_derivatives_at_any_spacing(real, step, size, rng):
+    f = (size * rng.uniform(-1, 1, (4, 5, 6))).astype(real)
+    hessian = Grid(["edge"] * 3).hessian(f.astype(float)) / step / step
+    expected = {"hessian(f)": packed(hessian), "laplacian(f)": np.trace(hessian, 0, -2, -1)}
+    spacing = step * np.array(SPACING)
+    for text, got in evaluate_each({"f": f}, expected, shape=f.shape, spacing=spacing).items():
+        assert_close(got, expected[text], 8 * np.finfo(real).eps, text, np.abs(hessian).max())
+
+
+@pytest.mark.parametrize(("step", "size"), [(1e-42, 1e-30), (1e45, 1e30)])
+def test_first_derivatives_at_a_spacing_beyond_float32(step, size):
+    arrays = {"f": np.float32([0, 1, 4, 9]) * np.float32(size)}
+    (got,) = evaluate_each(arrays, ["ddx(f)"], spacing=(step, 1, 1)).values()
+    assert_close(got, np.array([1, 2, 4, 5]) * size / step, 1e-6, "ddx")
+
+
+def test_a_displacement_of_one_spacing_moves_one_sample(precision, rng):
+    f = rng.normal(size=(3, 4, 5)).astype(precision)
+    f[1, 2, 3] = np.nan
+    grid = Grid(["edge"] * 3)
+    expected = {
+        "sample(f, coords + {4, 0, 0})": grid.at(f, 1),
+        "sample(f, coords + {0, 2, 0})": grid.at(f, 0, -1),
+        "read(f, indexX + 4 / spacing[0])": grid.at(f, 1),
+        "spacing": np.tile([4, 2, 0.5], (*f.shape, 1)),
+    }
+    options = dict(shape=f.shape, spacing=(4, -2, 0.5), origin=(8, 1, 0), precision=precision)
+    for text, got in evaluate_each({"f": f}, expected, **options).items():
+        assert_close(got, expected[text], 0, text)
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1e30])

@@ -8,6 +8,8 @@
 {.name = "flow",
  .text = "Q = q_criterion(U); L2 = lambda2(U); vorticity = curl(U)\n"
          "others = {strain_rate(V), helicity(U), enstrophy(U), div(G)}\n"},
+{.name = "stored gradient", .text = "{vorticity(G), vorticity(U), q_criterion(G), strain_rate(G)}"},
+{.name = "interpolation", .text = "sample(a, U + spacing)", .borders = {ZERO, EDGE, PERIODIC}},
 {.name = "swirl", .text = "swirl(U)", .uses_library = true},
 {.name = "edge borders", .text = STENCILS, .borders = {EDGE, EDGE, EDGE}},
 {.name = "mixed borders 1", .text = STENCILS, .borders = {PERIODIC, MIRROR, ZERO}},

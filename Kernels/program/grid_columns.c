@@ -1,0 +1,212 @@
+#include "program/grid_columns.h"
+
+#include "fieldtensor/memory.h"
+#include "ir/reach.h"
+#include "program/curvilinear.h"
+#include "program/grid_needs.h"
+#include "program/piece.h"
+#include "support/error.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_COMPONENTS = 9,
+    SOURCE_COUNT = 1 - FTEN_SOURCE_AXIS_LISTS
+};
+
+typedef struct source {
+    const ften_field *field; /* the caller's, or `own` */
+    int component_count;
+    ften_field own;
+    ften_view views[MOST_COMPONENTS];
+    void *memory;
+} source;
+
+struct ften_grid_columns {
+    ften_extent extent;
+    source sources[SOURCE_COUNT]; /* by minus their number */
+};
+
+ften_column ften_grid_column(const ften_grid_columns *columns, ften_column_name name)
+{
+    const source *from = &columns->sources[-name.source];
+    return ften_field_column(from->field, from->component_count, name.component, columns->extent);
+}
+
+static void list_columns(const ften_grid_columns *self, int number, ften_column *columns)
+{
+    for (int i = 0; i < self->sources[-number].component_count; i++)
+        columns[i] = ften_grid_column(self, (ften_column_name){number, i});
+}
+
+static void borrow(ften_grid_columns *self, int number, const ften_field *field, int components)
+{
+    self->sources[-number] = (source){.field = field, .component_count = components};
+}
+
+/* Its components lie one after another, `length` elements apart. */
+static ften_status allocate(ften_grid_columns *self, int number, ften_dtype dtype, int components,
+                            int64_t length, ften_error *error)
+{
+    source *made = &self->sources[-number];
+    int64_t size = (int64_t)ften_dtype_size(dtype);
+    borrow(self, number, &made->own, components);
+    made->own.components = made->views;
+    FTEN_TRY(ften_host_allocate(length * components, (size_t)size, &made->memory, error));
+    for (int i = 0; i < components; i++)
+        made->views[i] = (ften_view){.data = (char *)made->memory + i * length * size,
+                                     .dtype = dtype,
+                                     .shape = {1, {ften_sample_count(&self->extent)}, {1}}};
+    return FTEN_OK;
+}
+
+/* A piece that has none itself runs the plain kernels. */
+static ften_status mark_invalid(ften_grid_columns *self, const ften_structure *structure,
+                                ften_grid_traits *traits, ften_error *error)
+{
+    int64_t count = ften_sample_count(&self->extent);
+    FTEN_TRY(allocate(self, FTEN_SOURCE_INVALID, FTEN_UINT8, 1, count, error));
+    uint8_t *restrict flags = self->sources[-FTEN_SOURCE_INVALID].memory;
+    const uint8_t *restrict bytes = structure->invalid;
+    uint8_t bits = structure->invalid_bits;
+    uint8_t any = 0;
+    for (int64_t i = 0; i < count; i++) {
+        flags[i] = (bytes[i] & bits) != 0;
+        any |= flags[i];
+    }
+    traits->has_invalid = any;
+    return FTEN_OK;
+}
+
+/* Each list is repeated along the other two axes, by strides of 0. */
+static ften_status list_axes(ften_grid_columns *self, const ften_geometry *geometry,
+                             ften_error *error)
+{
+    const ften_extent *extent = &self->extent;
+    int64_t lengths[3] = {ften_length(extent, 0), ften_length(extent, 1), ften_length(extent, 2)};
+    FTEN_TRY(allocate(self, FTEN_SOURCE_AXIS_LISTS, FTEN_FLOAT64, 3 * FTEN_AXIS_LISTS,
+                      ften_max(lengths[0], ften_max(lengths[1], lengths[2])), error));
+    ften_view *lists = self->sources[-FTEN_SOURCE_AXIS_LISTS].views;
+    for (int axis = 0; axis < 3; axis++, lists += FTEN_AXIS_LISTS) {
+        ften_shape shape = {3, {lengths[2], lengths[1], lengths[0]}, {0}};
+        shape.strides[2 - axis] = 1;
+        lists[FTEN_AXIS_PLACES].shape = lists[FTEN_AXIS_STEPS].shape = shape;
+        double *places = lists[FTEN_AXIS_PLACES].data;
+        double *steps = lists[FTEN_AXIS_STEPS].data;
+        double sense = geometry->numbers[FTEN_GEOMETRY_SENSE + axis];
+        for (int64_t i = 0; i < lengths[axis]; i++) {
+            int64_t index = ften_first(extent, axis) + i;
+            places[i] = sense * ften_axis_coordinate(&geometry->axes[axis], index);
+            steps[i] = sense * ften_axis_step(&geometry->axes[axis], index);
+        }
+    }
+    return FTEN_OK;
+}
+
+static ften_status find_positions(ften_grid_columns *self, const ften_field *points,
+                                  ften_curvilinear *mesh, ften_error *error)
+{
+    ften_extent corners = self->extent;
+    bool has_cells = false;
+    for (int axis = 0; axis < 3; axis++) {
+        corners.bounds[2 * (size_t)axis + 1] += mesh->axes[axis].has_cells;
+        has_cells |= mesh->axes[axis].has_cells;
+    }
+    for (int world = 0; world < 3; world++)
+        mesh->points[world] = ften_field_column(points, 3, world, corners);
+    if (has_cells)
+        FTEN_TRY(allocate(self, FTEN_SOURCE_POSITIONS, FTEN_FLOAT64, 3,
+                          ften_sample_count(&self->extent), error));
+    else
+        borrow(self, FTEN_SOURCE_POSITIONS, points, 3);
+    list_columns(self, FTEN_SOURCE_POSITIONS, mesh->samples);
+    if (has_cells)
+        ften_find_cell_centres(mesh);
+    return FTEN_OK;
+}
+
+/* A kernel can difference the positions itself unless loading would round them, which far from the
+ * origin leaves nothing of a small step, or a step is not between two of them. */
+static bool needs_stored_steps(const ften_program *program, const ften_geometry *geometry,
+                               ften_dtype positions)
+{
+    bool needs = positions == FTEN_FLOAT64 && program->real == FTEN_FLOAT32;
+    for (int axis = 0; axis < 3; axis++)
+        needs |= geometry->traits.has_one_sample[axis]
+                     ? geometry->traits.is_one_cell_thick[axis] && program->survey.reads_spacing
+                     : ften_border_wraps(program->borders[axis]);
+    return needs;
+}
+
+static ften_status measure_curvilinear(ften_grid_columns *self, const ften_program *program,
+                                       const ften_field *points, bool reads_steps, int threads,
+                                       ften_geometry *geometry, ften_error *error)
+{
+    ften_curvilinear mesh = {.axes = geometry->axes,
+                             .invalid = self->sources[-FTEN_SOURCE_INVALID].memory,
+                             .threads = threads};
+    FTEN_TRY(find_positions(self, points, &mesh, error));
+    if (reads_steps)
+        FTEN_TRY(ften_check_positions(&mesh, error));
+    if (program->lowered.unless_in_xy_plane && !ften_lies_in_xy_plane(&mesh))
+        return ften_raise_kept(program->lowered.unless_in_xy_plane, error);
+    geometry->traits.has_stored_steps =
+        reads_steps && needs_stored_steps(program, geometry, mesh.samples->dtype);
+    if (!geometry->traits.has_stored_steps)
+        return FTEN_OK;
+    ften_column steps[MOST_COMPONENTS];
+    FTEN_TRY(allocate(self, FTEN_SOURCE_STEPS, program->real, MOST_COMPONENTS,
+                      ften_sample_count(&self->extent), error));
+    list_columns(self, FTEN_SOURCE_STEPS, steps);
+    ften_find_steps(&mesh, steps);
+    return FTEN_OK;
+}
+
+static ften_status check_lent(const ften_program *program, const ften_structure *structure,
+                              const ften_reads *reads, ften_error *error)
+{
+    const char *missing = NULL;
+    if (structure->kind == FTEN_MESH_CURVILINEAR) {
+        if ((reads->positions || reads->steps) && !structure->points)
+            missing = "points";
+        if ((reads->sizes || reads->integrals) && !structure->sizes)
+            missing = "sizes";
+    }
+    for (int axis = 0; axis < 3 && structure->kind == FTEN_MESH_RECTILINEAR; axis++)
+        if (!structure->coordinates[axis] &&
+            (reads->positions || ften_measures_mesh(reads) || program->survey.interpolates))
+            missing = "coordinates";
+    return missing ? ften_fail(error, FTEN_BAD_ARGUMENT, "the piece lacks its mesh's %s", missing)
+                   : FTEN_OK;
+}
+
+ften_status ften_grid_columns_create(const ften_program *program, const ften_samples *samples,
+                                     ften_space space, int threads, ften_geometry *geometry,
+                                     ften_grid_columns **columns, ften_error *error)
+{
+    const ften_structure *structure = &samples->structure;
+    const ften_reads *reads = &program->survey.reads[space];
+    bool interpolates = program->survey.interpolates;
+    FTEN_TRY(check_lent(program, structure, reads, error));
+    ften_grid_columns *self = *columns = calloc(1, sizeof *self);
+    if (!self)
+        return ften_fail_memory(error);
+    self->extent = samples->piece.extent;
+    borrow(self, FTEN_SOURCE_SIZES, structure->sizes, 1);
+    if (structure->has_invalid && structure->invalid && (reads->steps || interpolates))
+        FTEN_TRY(mark_invalid(self, structure, &geometry->traits, error));
+    if (geometry->traits.is_rectilinear && interpolates)
+        return list_axes(self, geometry, error);
+    bool reads_points = reads->positions || reads->steps || program->lowered.unless_in_xy_plane;
+    if (!geometry->traits.is_curvilinear || !structure->points || !reads_points)
+        return FTEN_OK;
+    return measure_curvilinear(self, program, structure->points, reads->steps, threads, geometry,
+                               error);
+}
+
+void ften_grid_columns_free(ften_grid_columns *columns)
+{
+    for (int i = 0; columns && i < SOURCE_COUNT; i++)
+        ften_host_free(columns->sources[i].memory);
+    free(columns);
+}

@@ -1,0 +1,13 @@
+add_library(ften_structured STATIC structured.c)
+target_include_directories(ften_structured PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(ften_structured PUBLIC ften_internal)
+
+foreach(name answers same_bits)
+  ften_add_cmocka_test(grid_${name} ${name}.c)
+  if(CMOCKA_LIBRARY)
+    target_link_libraries(test_grid_${name} PRIVATE ften_structured)
+  endif()
+endforeach()
+if(CMOCKA_LIBRARY)
+  target_link_libraries(test_grid_answers PRIVATE ften_failing_allocator)
+endif()
