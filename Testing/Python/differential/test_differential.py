@@ -68,6 +68,8 @@ def has_cuda():
     return True
 
 
+# Random programs often are what a warning calls seldom meant.
+@pytest.mark.filterwarnings("ignore::fieldtensor.ProgramWarning")
 @pytest.mark.parametrize(
     ("compare", "usual_count"), [(on_interpreter, 1500), (on_compiled_kernels, 25), (on_cuda, 15)]
 )
