@@ -133,7 +133,7 @@ TEST(pieces_that_do_not_fit_are_refused)
     assert_refused(odd, "p", "lacks \"p\"");
     odd->piece.grid = NULL;
     assert_refused(odd, "coordsX", "no positions");
-    assert_refused(odd, "ddx(x)", "image");
+    assert_refused(odd, "ddx(x)", "needs a mesh");
     odd->piece.extent = (ften_extent){{0, INT64_MAX, 0, INT64_MAX, 0, 1}};
     assert_refused(odd, "x", "too large");
     corpus_data_free(odd);
