@@ -136,7 +136,7 @@ static const fault meaning[] = {
      "det cannot take a vector of 9: it needs a 2x2 matrix, or a 3x3 matrix; write reshape(x, "
      "rows, columns) to read a vector as a matrix"},
     {"q_criterion(a)", 1, 1,
-     "q_criterion cannot take a scalar: it needs a vector of 2, or a vector of 3"},
+     "q_criterion cannot take a scalar: it needs a 3x3 matrix, or a vector of 2, or a vector of 3"},
     {"safe_div(U, W)", 1, 1,
      "safe_div cannot take a vector of 3 and a vector of 2: the shapes must match, or one must be "
      "a scalar; write {v, 0} for (x, y, 0)"},
