@@ -4,7 +4,7 @@
 static const ften_typed *make_reduction(ften_lowering *l, const ften_call *call, int kind)
 {
     if (kind == FTEN_REDUCE_INTEGRAL)
-        ften_need_image(l);
+        ften_need_mesh(l);
     const ften_typed *x = call->arguments[0];
     ften_value mask = call->count > 1 ? call->arguments[1]->nodes[0] : FTEN_NO_VALUE;
     ften_typed *result = ften_shaped_like(l, x);
@@ -20,6 +20,8 @@ const ften_builtin ften_statistics_builtins[] = {
     {"field_min", make_reduction, FTEN_REDUCE_MIN, FTEN_READS_ALL},
     {"field_max", make_reduction, FTEN_REDUCE_MAX, FTEN_READS_ALL},
     {"field_std", make_reduction, FTEN_REDUCE_STD, FTEN_READS_ALL},
+    {"field_var", make_reduction, FTEN_REDUCE_VAR, FTEN_READS_ALL},
+    {"field_rms", make_reduction, FTEN_REDUCE_RMS, FTEN_READS_ALL},
     {"field_count", make_reduction, FTEN_REDUCE_COUNT, FTEN_READS_ALL},
     {"integrate", make_reduction, FTEN_REDUCE_INTEGRAL, FTEN_READS_ALL},
     {0}};

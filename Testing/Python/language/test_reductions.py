@@ -10,6 +10,8 @@ REDUCTIONS = {
     "field_min": np.nanmin,
     "field_max": np.nanmax,
     "field_std": np.nanstd,
+    "field_var": np.nanvar,
+    "field_rms": lambda values, axis: np.sqrt(np.nanmean(values**2, axis)),
     "field_count": lambda values, axis: (~np.isnan(values)).sum(axis),
 }
 
