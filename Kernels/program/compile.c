@@ -1,6 +1,7 @@
 #include "program/program.h"
 
 #include "engines/cpu/kit.h"
+#include "program/rows.h"
 #include "support/arithmetic.h"
 #include "support/error.h"
 
@@ -62,7 +63,7 @@ static ften_status list_results(ften_program *program, ften_error *error)
         return ften_fail_memory(error);
     for (int i = 0; i < lowered->output_count; i++) {
         const ften_lowered_output *output = &lowered->outputs[i];
-        bool is_uniform = is_field_data(&program->graph, output);
+        bool is_uniform = program->rows || is_field_data(&program->graph, output);
         program->outputs[i] = (ften_output){.name = output->name,
                                             .components = output->components,
                                             .component_names = output->component_names,
@@ -172,7 +173,8 @@ static ften_dtype automatic_precision(const ften_program *program)
 }
 
 static ften_status compile(ften_program *program, const char *text, const ften_field_type *fields,
-                           const ften_compile_options *options, ften_error *error)
+                           const ften_compile_options *options, bool is_for_table,
+                           ften_error *error)
 {
     if (ften_graph_init(&program->graph, ften_cpu_evaluate) != FTEN_OK)
         return ften_fail_memory(error);
@@ -180,6 +182,9 @@ static ften_status compile(ften_program *program, const char *text, const ften_f
     FTEN_TRY(ften_lower(text, fields, program->field_count,
                         options->result_name ? options->result_name : "Result", &program->graph,
                         &program->arena, &program->lowered, error));
+    if (is_for_table)
+        FTEN_TRY(ften_tabulate(&program->graph, &program->lowered, &program->arena, &program->rows,
+                               error));
     FTEN_TRY(list_results(program, error));
     FTEN_TRY(ften_program_survey(program, &program->arena, error));
     FTEN_TRY(add_checks(program, error));
@@ -195,9 +200,9 @@ static ften_status compile(ften_program *program, const char *text, const ften_f
     return ften_separate_supplies(program, error);
 }
 
-ften_status ften_program_compile(const char *text, const ften_field_type *fields, int field_count,
-                                 const ften_compile_options *options, ften_program **program,
-                                 ften_error *error)
+static ften_status create(const char *text, const ften_field_type *fields, int field_count,
+                          const ften_compile_options *options, bool is_for_table,
+                          ften_program **program, ften_error *error)
 {
     static const ften_compile_options defaults = {0};
     options = options ? options : &defaults;
@@ -211,13 +216,27 @@ ften_status ften_program_compile(const char *text, const ften_field_type *fields
     compiled->order = options->derivative_order ? options->derivative_order : 2;
     memcpy(compiled->borders, options->borders, sizeof compiled->borders);
     fenv_t callers = ften_enter_standard_arithmetic();
-    ften_status status = compile(compiled, text, fields, options, error);
+    ften_status status = compile(compiled, text, fields, options, is_for_table, error);
     fesetenv(&callers);
     if (status == FTEN_OK)
         *program = compiled;
     else
         ften_program_free(compiled);
     return status;
+}
+
+ften_status ften_program_compile(const char *text, const ften_field_type *fields, int field_count,
+                                 const ften_compile_options *options, ften_program **program,
+                                 ften_error *error)
+{
+    return create(text, fields, field_count, options, false, program, error);
+}
+
+ften_status ften_program_compile_table(const char *text, const ften_field_type *fields,
+                                       int field_count, const ften_compile_options *options,
+                                       ften_program **program, ften_error *error)
+{
+    return create(text, fields, field_count, options, true, program, error);
 }
 
 static void release(ften_program *program)

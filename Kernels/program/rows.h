@@ -26,9 +26,14 @@ typedef struct ften_row_formulas {
     int output_count;
 } ften_row_formulas;
 
-/* Moves the outputs into `formulas`, and leaves in their place one that does not vary: the single
- * values that they read, and their statistics, asked for as a table's. Refuses outputs that do not
- * share one grouping. */
+/* As ften_program_compile. The program has one uniform output, and formulas for the rows. */
+ften_status ften_program_compile_table(const char *text, const ften_field_type *fields,
+                                       int field_count, const ften_compile_options *options,
+                                       ften_program **program, ften_error *error);
+
+/* For that: moves the outputs into `formulas`, and leaves in their place one that does not vary:
+ * the single values that they read, and their statistics, asked for as a table's. Refuses outputs
+ * that do not share one grouping. */
 ften_status ften_tabulate(ften_graph *graph, ften_lowered *lowered, ften_arena *arena,
                           const ften_row_formulas **formulas, ften_error *error);
 
