@@ -8,6 +8,7 @@
 enum {
     RUN_BYTES = 192 << 10, /* of results: they stay in the second-level cache beside the weights */
     RUN_GRAIN = 256,
+    RUNS_BETWEEN_REPORTS = 64, /* a few milliseconds */
     CACHE_LINE = 64
 };
 
@@ -16,6 +17,7 @@ typedef struct worker {
     ften_column *results; /* of all feeders in turn */
     ften_column *columns; /* of the pass */
     ften_column *targets;
+    int64_t runs_done;
     ften_report report;
     ften_status status;
     ften_error error;
@@ -95,6 +97,7 @@ static void work(void *context, int64_t index, int thread)
     own->status = work_on(self, own, self->first_run + index);
     double fraction = (double)++self->runs_done / (double)self->run_count;
     if (own->status == FTEN_OK && thread == 0 && options->progress &&
+        ++own->runs_done % RUNS_BETWEEN_REPORTS == 0 &&
         !options->progress(options->context, fraction))
         own->status = ften_fail(&own->error, FTEN_ABORTED, "the run was aborted");
     if (own->status != FTEN_OK)

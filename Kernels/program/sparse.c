@@ -1,6 +1,7 @@
 /* Gradients and conversions on unstructured meshes, by the mesh's cached weights. */
 #include "program/operator.h"
 
+#include "engines/cuda/sparse.h"
 #include "mesh/mesh.h"
 
 enum {
@@ -50,7 +51,17 @@ static ften_status apply(const ften_operator_job *job, ften_error *error)
     return FTEN_OK;
 }
 
+static ften_status apply_on_gpu(ften_cuda_session *session, const ften_operator_job *job,
+                                ften_error *error)
+{
+    return ften_cuda_apply_sparse(session, job->prepared, job->arguments, job->patch_arguments,
+                                  job->call->count, job->results, job->options, job->report, error);
+}
+
 const ften_operator ften_sparse_gradient_operator = {
-    .name = "the gradient", .prepare = find_gradient, .run = apply};
+    .name = "the gradient", .prepare = find_gradient, .run = apply, .run_on_gpu = apply_on_gpu};
 const ften_operator ften_sparse_conversion_operator = {
-    .name = "the conversion between points and cells", .prepare = find_conversion, .run = apply};
+    .name = "the conversion between points and cells",
+    .prepare = find_conversion,
+    .run = apply,
+    .run_on_gpu = apply_on_gpu};

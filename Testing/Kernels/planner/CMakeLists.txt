@@ -1,0 +1,6 @@
+foreach(name chains spaces)
+  ften_add_cmocka_test(planner_${name} ${name}.c)
+endforeach()
+if(CMOCKA_LIBRARY)
+  target_link_libraries(test_planner_spaces PRIVATE ften_failing_allocator)
+endif()
