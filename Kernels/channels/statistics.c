@@ -1,8 +1,10 @@
-/* On the CPU the statistics have a loop of their own: it needs no compiler, and keeps pace with
- * memory from the first call on. */
+/* On the CPU the channels go straight to the engines' tallies: that needs no compiler, and keeps
+ * pace with memory from the first call on. */
 #include "channels/statistics.h"
 
 #include "channels/stack.h"
+#include "engines/cpu/kit.h"
+#include "engines/tally.h"
 #include "mesh/box.h"
 #include "support/error.h"
 #include "tensor/layout.h"
@@ -11,126 +13,105 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The mean is counted from one of the samples, so that merging blocks keeps its digits. */
-typedef struct running {
-    ften_statistics statistics;
-    double pivot;
-} running;
+enum {
+    SPREAD,
+    EXTREMES,
+    TALLIES
+};
+
+typedef struct description {
+    ften_partial partials[TALLIES];
+} description;
 
 /* A lane's destination is never written: it is the mask, if there is one. */
 typedef struct measuring {
     ften_walk walk;
     uint8_t skip_bits;
-    running *parts; /* for each part, one per channel */
+    description *parts; /* for each part, one per channel */
 } measuring;
+
+static description description_of(const ften_statistics *statistics)
+{
+    return (description){{[SPREAD] = {{[FTEN_TALLY_COUNT] = statistics->count,
+                                       [FTEN_TALLY_PIVOT] = statistics->mean,
+                                       [FTEN_TALLY_SQUARES] = statistics->squares}},
+                          [EXTREMES] = {{[FTEN_TALLY_COUNT] = statistics->count,
+                                         [FTEN_TALLY_MIN] = statistics->min,
+                                         [FTEN_TALLY_MAX] = statistics->max}}}};
+}
+
+static void add_description(ften_statistics *statistics, const description *more)
+{
+    description total = description_of(statistics);
+    ften_partials_merge(total.partials, more->partials, TALLIES);
+    const double *spread = total.partials[SPREAD].state;
+    const double *extremes = total.partials[EXTREMES].state;
+    double scale = ften_tally_scale(spread[FTEN_TALLY_RANGE]);
+    *statistics = (ften_statistics){spread[FTEN_TALLY_COUNT],
+                                    spread[FTEN_TALLY_PIVOT] + spread[FTEN_TALLY_MEAN],
+                                    spread[FTEN_TALLY_SQUARES] / scale / scale,
+                                    extremes[FTEN_TALLY_MIN], extremes[FTEN_TALLY_MAX]};
+}
 
 void ften_statistics_merge(ften_statistics *totals, const ften_statistics *partials, int count)
 {
     for (int channel = 0; channel < count; channel++) {
-        ften_statistics *total = &totals[channel];
-        const ften_statistics *more = &partials[channel];
-        if (total->count == 0) {
-            *total = *more;
-        } else if (more->count > 0) {
-            double step = more->mean - total->mean;
-            double share = more->count / (total->count + more->count);
-            total->squares += more->squares + step * step * total->count * share;
-            total->mean += step * share;
-            total->count += more->count;
-            total->min = more->min < total->min ? more->min : total->min;
-            total->max = more->max > total->max ? more->max : total->max;
-        }
+        description more = description_of(&partials[channel]);
+        add_description(&totals[channel], &more);
     }
 }
 
-static void add_sums(running *total, ften_sums sums, double pivot, int count)
+/* What must not count becomes NaN, which tallies skip. */
+static void add_block(const measuring *job, int lane, const ften_lane_block *block,
+                      ften_planes *planes, description *total)
 {
-    if (total->statistics.count == 0)
-        total->pivot = pivot;
-    double mean = sums.sum / count;
-    ften_statistics block = {count, (pivot - total->pivot) + mean, sums.squares - sums.sum * mean,
-                             sums.min, sums.max};
-    ften_statistics_merge(&total->statistics, &block, 1);
-}
-
-/* `keep` is null, or says which samples count. */
-static void add_block(const ften_loops *loops, ften_dtype dtype, const void *values,
-                      const bool *keep, int count, uintptr_t ahead, running *total)
-{
-    _Alignas(64) double reals[FTEN_WALK_BLOCK];
-    if (dtype != FTEN_FLOAT32 && dtype != FTEN_FLOAT64) {
-        ften_to_reals(values, dtype, reals, FTEN_FLOAT64, count);
+    const ften_walk *walk = &job->walk;
+    ften_dtype dtype = walk->lanes[lane].source.dtype;
+    ften_dtype real = dtype == FTEN_FLOAT32 ? FTEN_FLOAT32 : FTEN_FLOAT64;
+    const ften_kit *kit = ften_kit_for(real);
+    const void *values = ften_walk_read(walk, lane, block, planes);
+    int grain = FTEN_ROW_GRAIN / kit->real_bytes;
+    int padding = -block->length & (grain - 1);
+    _Alignas(64) char reals[FTEN_WALK_BLOCK * sizeof(double)];
+    if (dtype != real || padding || job->skip_bits) {
+        (void)ften_to_reals(values, dtype, reals, real, block->length);
+        kit->rows->fill(reals + (size_t)block->length * kit->real_bytes, padding, NAN);
         values = reals;
-        ahead = (uintptr_t)reals;
     }
-    bool is_double = dtype != FTEN_FLOAT32;
-    if (!keep) {
-        double pivot = is_double ? *(const double *)values : *(const float *)values;
-        ften_sums sums = loops->sum[is_double](values, count, pivot, ahead);
-        if (!isnan(sums.sum)) {
-            add_sums(total, sums, pivot, count);
-            return;
-        }
-    }
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-        double value = is_double ? ((const double *)values)[i] : ((const float *)values)[i];
-        reals[kept] = value;
-        kept += !isnan(value) && (!keep || keep[i]);
-    }
-    if (kept)
-        add_sums(total, loops->sum[true](reals, kept, reals[0], ahead), reals[0], kept);
-}
-
-/* False if every sample of the block counts. */
-static bool read_mask(const measuring *job, const ften_lane_block *block, bool *keep)
-{
-    if (!job->skip_bits)
-        return false;
-    const ften_view *mask = &job->walk.lanes->destination;
-    const uint8_t *bytes = (const uint8_t *)ften_view_address(mask, block->corner);
-    int64_t stride = mask->shape.strides[mask->shape.rank - 1];
-    const uint8_t bits = job->skip_bits;
-    const int length = block->length;
-    uint8_t seen = 0;
-    for (int i = 0; i < length; i++) {
-        keep[i] = !(bytes[i * stride] & bits);
-        seen |= bytes[i * stride];
-    }
-    return seen & bits;
+    const ften_view *mask = &walk->lanes->destination;
+    if (job->skip_bits)
+        kit->rows->blank(reals, block->length,
+                         (const uint8_t *)ften_view_address(mask, block->corner),
+                         mask->shape.strides[mask->shape.rank - 1], job->skip_bits);
+    description more;
+    kit->describe(values, block->length + padding, ften_walk_ahead(walk, lane, block),
+                  more.partials);
+    ften_partials_merge(total->partials, more.partials, TALLIES);
 }
 
 static void measure_part(void *context, int part, int64_t *at, int64_t count)
 {
     const measuring *job = context;
     const ften_walk *walk = &job->walk;
-    running *totals = job->parts + (size_t)part * (size_t)walk->count;
+    description *totals = job->parts + (size_t)part * (size_t)walk->count;
     ften_planes planes;
-    bool keep[FTEN_WALK_BLOCK];
     for (; count > 0; count--, ften_shape_next(&walk->blocks, at)) {
         ften_lane_block block = ften_walk_block(walk, at);
-        bool skips = read_mask(job, &block, keep);
         for (int lane = 0; lane < walk->count; lane++)
-            add_block(ften_best_loops(), walk->lanes[lane].source.dtype,
-                      ften_walk_read(walk, lane, &block, &planes), skips ? keep : NULL,
-                      block.length, ften_walk_ahead(walk, lane, &block), &totals[lane]);
+            add_block(job, lane, &block, &planes, &totals[lane]);
     }
 }
 
-static void merge_parts(const running *parts, int part_count, int count,
+static void merge_parts(const description *parts, int part_count, int count,
                         ften_statistics *statistics)
 {
     for (int channel = 0; channel < count; channel++) {
-        running total = {0};
-        for (int part = 0; part < part_count; part++) {
-            running more = parts[(size_t)part * (size_t)count + (size_t)channel];
-            if (total.statistics.count == 0)
-                total.pivot = more.pivot;
-            more.statistics.mean += more.pivot - total.pivot;
-            ften_statistics_merge(&total.statistics, &more.statistics, 1);
-        }
-        total.statistics.mean += total.pivot;
-        ften_statistics_merge(&statistics[channel], &total.statistics, 1);
+        description total = {0};
+        for (int part = 0; part < part_count; part++)
+            ften_partials_merge(total.partials,
+                                parts[(size_t)part * (size_t)count + (size_t)channel].partials,
+                                TALLIES);
+        add_description(&statistics[channel], &total);
     }
 }
 

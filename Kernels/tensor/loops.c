@@ -3,16 +3,11 @@
 
 #include "tensor/convert.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
-#define UNROLLED _Pragma("GCC unroll 4")
 
 #define UNZIP_AND_ZIP(bits, ways)                                                                  \
     static void unzip##bits##_##ways(const void *restrict tuples, char *restrict planes,           \
@@ -155,75 +150,6 @@ AFFINES(float, double)
 AFFINES(double, float)
 AFFINES(double, double)
 
-typedef double doubles __attribute__((vector_size(32)));
-
-#ifdef __AVX2__
-#define LOWER_float _mm256_min_ps
-#define HIGHER_float _mm256_max_ps
-#define LOWER_double _mm256_min_pd
-#define HIGHER_double _mm256_max_pd
-#else
-#define CHOOSE(mask, a, b)                                                                         \
-    (vector)(((mask) & (__typeof__(mask))(a)) | (~(mask) & (__typeof__(mask))(b)))
-#define LOWER_float(a, b) CHOOSE((a) < (b), a, b)
-#define HIGHER_float(a, b) CHOOSE((a) > (b), a, b)
-#define LOWER_double LOWER_float
-#define HIGHER_double HIGHER_float
-#endif
-
-static inline void widen(ften_sums *sums, double min, double max)
-{
-    sums->min = min < sums->min ? min : sums->min;
-    sums->max = max > sums->max ? max : sums->max;
-}
-
-/* Vector types keep the sums in registers, and fix their order on every instruction set. */
-#define SUM(type)                                                                                  \
-    static ften_sums sum_##type(const void *values, int count, double pivot, uintptr_t ahead)      \
-    {                                                                                              \
-        typedef type vector __attribute__((vector_size(32)));                                      \
-        enum {                                                                                     \
-            WIDTH = sizeof(vector) / sizeof(type)                                                  \
-        };                                                                                         \
-        const type *x = values;                                                                    \
-        doubles sum[2] = {{0}};                                                                    \
-        doubles squares[2] = {{0}};                                                                \
-        vector min = (type)pivot - (vector){0};                                                    \
-        vector max = min;                                                                          \
-        for (; count >= STEP; count -= STEP, x += STEP) {                                          \
-            ahead = fetch(ahead, STEP * sizeof *x);                                                \
-            UNROLLED                                                                               \
-            for (int i = 0; i < STEP; i += 4) {                                                    \
-                doubles deviation = (doubles){x[i], x[i + 1], x[i + 2], x[i + 3]} - pivot;         \
-                sum[i / 4 % 2] += deviation;                                                       \
-                squares[i / 4 % 2] += deviation * deviation;                                       \
-            }                                                                                      \
-            UNROLLED                                                                               \
-            for (int i = 0; i < STEP; i += WIDTH) {                                                \
-                vector next;                                                                       \
-                memcpy(&next, x + i, sizeof next);                                                 \
-                min = LOWER_##type(next, min);                                                     \
-                max = HIGHER_##type(next, max);                                                    \
-            }                                                                                      \
-        }                                                                                          \
-        sum[0] += sum[1];                                                                          \
-        squares[0] += squares[1];                                                                  \
-        ften_sums sums = {sum[0][0] + sum[0][1] + sum[0][2] + sum[0][3],                           \
-                          squares[0][0] + squares[0][1] + squares[0][2] + squares[0][3], pivot,    \
-                          pivot};                                                                  \
-        for (int i = 0; i < WIDTH; i++)                                                            \
-            widen(&sums, min[i], max[i]);                                                          \
-        for (int i = 0; i < count; i++) {                                                          \
-            sums.sum += x[i] - pivot;                                                              \
-            sums.squares += (x[i] - pivot) * (x[i] - pivot);                                       \
-            widen(&sums, x[i], x[i]);                                                              \
-        }                                                                                          \
-        return sums;                                                                               \
-    }
-
-SUM(float)
-SUM(double)
-
 #define BY_WAYS(loop) [2] = loop##_2, [3] = loop##_3, [4] = loop##_4
 #define BY_DIRECTION(types) cast_##types, forward_##types, inverse_##types
 #define NARROW_TYPES(suffix)                                                                       \
@@ -245,5 +171,4 @@ const ften_loops FTEN_LOOPS = {
     .from_int64 = {NARROW_TYPES(from_int64), int64_unchanged, uint64_from_int64},
     .affine = {{{BY_DIRECTION(float_float)}, {BY_DIRECTION(float_double)}},
                {{BY_DIRECTION(double_float)}, {BY_DIRECTION(double_double)}}},
-    .sum = {sum_float, sum_double},
 };

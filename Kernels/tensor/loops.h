@@ -1,4 +1,4 @@
-/* The inner loops of copies and statistics, built once for each instruction set. */
+/* The inner loops of copies and conversions, built once for each instruction set. */
 #ifndef FTEN_TENSOR_LOOPS_H
 #define FTEN_TENSOR_LOOPS_H
 
@@ -13,14 +13,6 @@ typedef enum ften_direction {
     FTEN_DIRECTION_COUNT
 } ften_direction;
 
-/* Of values less a pivot; the extremes are of the values themselves. */
-typedef struct ften_sums {
-    double sum;
-    double squares;
-    double min;
-    double max;
-} ften_sums;
-
 /* Elements are contiguous unless a step, in bytes, is given. Buffers never overlap. `ahead` is an
  * address, valid or not, from which as many bytes are prefetched as the loop reads. */
 typedef void ften_convert_loop(const void *from, void *to, int count);
@@ -30,7 +22,6 @@ typedef void ften_strided_loop(const char *from, int64_t from_step, char *to, in
                                int count);
 typedef void ften_unzip_loop(const void *tuples, char *planes, size_t plane_step, int count);
 typedef void ften_zip_loop(const char *planes, size_t plane_step, void *tuples, int count);
-typedef ften_sums ften_sum_loop(const void *values, int count, double pivot, uintptr_t ahead);
 
 enum {
     FTEN_REAL_DTYPE_END = FTEN_FLOAT64 + 1,
@@ -50,7 +41,6 @@ typedef struct ften_loops {
     ften_convert_loop *from_int64[FTEN_REAL_DTYPE_END];
     /* Each index is 0 for float32 and 1 for float64: source, then destination. */
     ften_affine_loop *affine[2][2][FTEN_DIRECTION_COUNT];
-    ften_sum_loop *sum[2];
 } ften_loops;
 
 #define FTEN_DECLARE_LOOPS(suffix, ...) extern const ften_loops ften_loops_##suffix;

@@ -6,11 +6,11 @@
 #include "ir/pass.h"
 #include "support/arena.h"
 
-/* One operation, or two whose intermediate value nothing else reads. */
+/* One operation, with one or two before it whose values nothing else reads. */
 typedef struct ften_step {
     ften_operation_loop *loop; /* null for a gather */
     ften_value result;
-    ften_value operands[3];
+    ften_value operands[FTEN_MOST_OPERANDS];
 } ften_step;
 
 enum {

@@ -7,7 +7,7 @@
 
 typedef struct ften_bound_step {
     ften_operation_loop *loop;
-    ften_operand operands[3];
+    ften_operand operands[FTEN_MOST_OPERANDS];
     const void *result;
 } bound_step;
 
@@ -63,7 +63,7 @@ static void bind_steps(ften_interpreter *interpreter)
         bound_step *bound = &interpreter->steps[i];
         bound->loop = step->loop;
         bind(interpreter, &bound->result, step->result);
-        for (int j = 0; j < 3; j++) {
+        for (int j = 0; j < FTEN_MOST_OPERANDS; j++) {
             if (step->operands[j] != FTEN_NO_VALUE) {
                 bound->operands[j].step = interpreter->values[step->operands[j]].step;
                 bind(interpreter, &bound->operands[j].data, step->operands[j]);
@@ -91,7 +91,9 @@ bool ften_interpreter_init(ften_interpreter *interpreter, const ften_bytecode *b
         .splits = FTEN_NEW(arena, split, pass->load_count),
         .values = FTEN_NEW(arena, ften_operand, pass->instruction_count),
         .steps = FTEN_NEW(arena, bound_step, bytecode->step_count),
-        .links = FTEN_NEW(arena, row_link, 4 * (int64_t)bytecode->step_count + pass->store_count)};
+        .links =
+            FTEN_NEW(arena, row_link,
+                     (FTEN_MOST_OPERANDS + 1) * (int64_t)bytecode->step_count + pass->store_count)};
     char *registers = ften_new_rows(arena, bytecode->register_count, bytecode->register_bytes);
     char *vectors = ften_new_rows(arena, pass->uniform_count, vector_bytes);
     if (!interpreter->values || !interpreter->steps || !interpreter->links ||

@@ -5,7 +5,8 @@
 #define DECLARE_KIT(kit)                                                                           \
     extern const ften_arithmetic ften_##kit##_arithmetic;                                          \
     extern const ften_row_routines ften_##kit##_rows;                                              \
-    extern ften_row_tally ften_##kit##_tally;
+    extern ften_row_tally ften_##kit##_tally;                                                      \
+    extern ften_row_description ften_##kit##_describe;
 #define DECLARE_KITS(set, name, vector_bytes, ...)                                                 \
     DECLARE_KIT(set##_4)                                                                           \
     DECLARE_KIT(set##_8) static const char *const set##_flags[] = {__VA_ARGS__ NULL};
@@ -14,7 +15,8 @@ FTEN_INSTRUCTION_SETS(DECLARE_KITS)
 
 #define KIT(kit, ...)                                                                              \
     {                                                                                              \
-        __VA_ARGS__, &ften_##kit##_arithmetic, &ften_##kit##_rows, ften_##kit##_tally              \
+        __VA_ARGS__, &ften_##kit##_arithmetic, &ften_##kit##_rows, ften_##kit##_tally,             \
+            ften_##kit##_describe                                                                  \
     }
 #define KITS(set, name, vector_bytes, ...)                                                         \
     {KIT(set##_4, set##_flags, vector_bytes, 4), KIT(set##_8, set##_flags, vector_bytes, 8)},
@@ -31,7 +33,7 @@ double ften_cpu_evaluate(ften_operation operation, const double operands[3])
         GRAIN = FTEN_ROW_GRAIN / sizeof(double)
     };
     double rows[4][GRAIN];
-    ften_operand repeated[3];
+    ften_operand repeated[FTEN_MOST_OPERANDS] = {[3] = {rows, 0}};
     for (int i = 0; i < 3; i++) {
         for (int lane = 0; lane < GRAIN; lane++)
             rows[i][lane] = operands[i];

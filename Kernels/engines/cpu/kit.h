@@ -13,8 +13,13 @@ typedef struct ften_operand {
     long step;
 } ften_operand;
 
+enum {
+    FTEN_MOST_OPERANDS = 4
+};
+
 /* `bytes` is a multiple of the grain. */
-typedef void ften_operation_loop(void *result, const ften_operand operands[3], long bytes);
+typedef void ften_operation_loop(void *result, const ften_operand operands[FTEN_MOST_OPERANDS],
+                                 long bytes);
 
 enum {
     FTEN_PAIRABLE_COUNT = 3
@@ -26,6 +31,10 @@ typedef struct ften_arithmetic {
     ften_operation_loop *loops[FTEN_OPERATION_COUNT];
     /* [inner][outer][side]: (a inner b) outer c, or on side 1, c outer (a inner b). */
     ften_operation_loop *pairs[FTEN_PAIRABLE_COUNT][FTEN_PAIRABLE_COUNT][2];
+    /* [outer]: (a * b) outer (c * d). */
+    ften_operation_loop *products[FTEN_PAIRABLE_COUNT];
+    /* a < b ? c : d, and the same with <=. */
+    ften_operation_loop *choices[2];
     ften_routine library[FTEN_OPERATION_COUNT]; /* each a real (*)(real, real) */
 } ften_arithmetic;
 
@@ -60,6 +69,10 @@ typedef struct ften_row_routines {
 typedef void ften_row_tally(const void *row, int64_t count, ften_reduction_kind kind,
                             ften_partial *partial);
 
+/* Two of those: the spread, and both extremes. It prefetches as many bytes from `ahead` on. */
+typedef void ften_row_description(const void *row, int64_t count, uintptr_t ahead,
+                                  ften_partial partials[2]);
+
 typedef struct ften_kit {
     const char *const *compiler_flags; /* ends with null */
     int vector_bytes;
@@ -67,6 +80,7 @@ typedef struct ften_kit {
     const ften_arithmetic *arithmetic;
     const ften_row_routines *rows;
     ften_row_tally *tally;
+    ften_row_description *describe;
 } ften_kit;
 
 /* That of ften_instruction_set. */

@@ -56,27 +56,29 @@
 
 FTEN_LIBRARY_OPERATIONS(LIBRARY_FUNCTION)
 
-FT_INLINE real vector_at(const char *row, long offset)
+FT_INLINE real next(ften_operand *operand)
 {
-    return *(const loose_real *)(row + offset);
+    const char *data = operand->data;
+    operand->data = data + operand->step;
+    return *(const loose_real *)data;
 }
 
 /* Two vectors a turn, so that the loop's own work does not set the pace. */
 #define LOOP(name, expression)                                                                     \
-    FT_INLINE real apply_##name(real a, real b, real c)                                            \
+    FT_INLINE real apply_##name(real a, real b, real c, real d)                                    \
     {                                                                                              \
-        (void)b, (void)c;                                                                          \
+        (void)b, (void)c, (void)d;                                                                 \
         return expression;                                                                         \
     }                                                                                              \
-    static void loop_##name(void *result, const ften_operand operands[3], long bytes)              \
+    static void loop_##name(void *result, const ften_operand operands[FTEN_MOST_OPERANDS],         \
+                            long bytes)                                                            \
     {                                                                                              \
-        const char *a = operands[0].data, *b = operands[1].data, *c = operands[2].data;            \
-        long da = operands[0].step, db = operands[1].step, dc = operands[2].step;                  \
+        ften_operand a = operands[0], b = operands[1], c = operands[2], d = operands[3];           \
         loose_real *end = (loose_real *)((char *)result + bytes);                                  \
-        for (loose_real *out = result; out < end;                                                  \
-             out += 2, a += 2 * da, b += 2 * db, c += 2 * dc) {                                    \
-            out[0] = apply_##name(vector_at(a, 0), vector_at(b, 0), vector_at(c, 0));              \
-            out[1] = apply_##name(vector_at(a, da), vector_at(b, db), vector_at(c, dc));           \
+        for (loose_real *out = result; out < end; out += 2) {                                      \
+            real first = apply_##name(next(&a), next(&b), next(&c), next(&d));                     \
+            out[1] = apply_##name(next(&a), next(&b), next(&c), next(&d));                         \
+            out[0] = first;                                                                        \
         }                                                                                          \
     }
 
@@ -87,10 +89,10 @@ FTEN_EXACT_OPERATIONS(EXACT_LOOP)
 FTEN_LIBRARY_OPERATIONS(LIBRARY_LOOP)
 
 #define PAIR_LOOPS(id, name)                                                                       \
-    LOOP(name##_plus, apply_##name(a, b, c) + c)                                                   \
-    LOOP(name##_minus, apply_##name(a, b, c) - c)                                                  \
-    LOOP(name##_from, c - apply_##name(a, b, c))                                                   \
-    LOOP(name##_times, apply_##name(a, b, c) * c)
+    LOOP(name##_plus, apply_##name(a, b, c, d) + c)                                                \
+    LOOP(name##_minus, apply_##name(a, b, c, d) - c)                                               \
+    LOOP(name##_from, c - apply_##name(a, b, c, d))                                                \
+    LOOP(name##_times, apply_##name(a, b, c, d) * c)
 #define PAIR_ENTRY(id, name)                                                                       \
     [FTEN_OP_##id] = {[FTEN_OP_ADD] = {loop_##name##_plus, loop_##name##_plus},                    \
                       [FTEN_OP_SUBTRACT] = {loop_##name##_minus, loop_##name##_from},              \
@@ -99,10 +101,19 @@ FTEN_LIBRARY_OPERATIONS(LIBRARY_LOOP)
 
 PAIRABLE(PAIR_LOOPS)
 
+#define PRODUCTS_LOOP(id, name) LOOP(name##_products, apply_##name(a *b, c *d, c, d))
+#define PRODUCTS_ENTRY(id, name) [FTEN_OP_##id] = loop_##name##_products,
+
+PAIRABLE(PRODUCTS_LOOP)
+LOOP(if_less, ft_select(a < b, c, d))
+LOOP(if_less_equal, ft_select(a <= b, c, d))
+
 #define LOOP_ENTRY(id, name, ...) [FTEN_OP_##id] = loop_##name,
 #define LIBRARY_ENTRY(id, name, ...) [FTEN_OP_##id] = (ften_routine)vector_##name,
 
 const ften_arithmetic FT_KIT_NAME(arithmetic) = {
     .loops = {FTEN_EXACT_OPERATIONS(LOOP_ENTRY) FTEN_LIBRARY_OPERATIONS(LOOP_ENTRY)},
     .pairs = {PAIRABLE(PAIR_ENTRY)},
+    .products = {PAIRABLE(PRODUCTS_ENTRY)},
+    .choices = {loop_if_less, loop_if_less_equal},
     .library = {FTEN_LIBRARY_OPERATIONS(LIBRARY_ENTRY)}};

@@ -40,12 +40,14 @@ typedef struct moments {
 
 /* Of the scaled deviations from `pivot`. Without `skips_nan`, a NaN shows in the sum. */
 FT_INLINE moments sum_moments(const scalar *row, int64_t count, bool has_squares, double pivot,
-                              double scale, bool skips_nan)
+                              double scale, bool skips_nan, uintptr_t ahead)
 {
     wide sums[CHAINS] = {0};
     wide squares[CHAINS] = {0};
     wide_bits present = {0};
     for (int64_t i = 0; i < count; i += (int64_t)CHAINS * WIDE_LANES) {
+        if (ahead)
+            ften_prefetch(ahead + i * sizeof *row, sizeof *row * CHAINS * WIDE_LANES);
 #pragma GCC unroll 4
         for (int64_t chain = 0; chain < CHAINS; chain++) {
             wide value = widen(row + i + chain * WIDE_LANES);
@@ -67,14 +69,14 @@ FT_INLINE moments sum_moments(const scalar *row, int64_t count, bool has_squares
 
 /* Most rows have no NaN, and then the quicker loop gives the same bits. */
 FT_INLINE moments take_moments(const scalar *row, int64_t count, bool has_squares, double pivot,
-                               double scale)
+                               double scale, uintptr_t ahead)
 {
     if (!isnan(row[0]) && !isnan(row[count - 1])) {
-        moments quick = sum_moments(row, count, has_squares, pivot, scale, false);
+        moments quick = sum_moments(row, count, has_squares, pivot, scale, false, ahead);
         if (!isnan(quick.sum))
             return quick;
     }
-    return sum_moments(row, count, has_squares, pivot, scale, true);
+    return sum_moments(row, count, has_squares, pivot, scale, true, 0);
 }
 
 /* The least of `sign` times each value. */
@@ -118,18 +120,18 @@ static double find_range(const scalar *row, int64_t count, double pivot, double 
 
 /* The pivot is one of the samples, so the subtraction below loses at most a row's length in ulps.
  */
-static void tally_spread(const scalar *row, int64_t count, double *state)
+FT_INLINE void tally_spread(const scalar *row, int64_t count, uintptr_t ahead, double *state)
 {
     int64_t first = 0;
     while (first < count && isnan(row[first]))
         first++;
     if (first == count)
         return;
-    moments taken = take_moments(row, count, true, row[first], 1);
+    moments taken = take_moments(row, count, true, row[first], 1, ahead);
     double range = find_range(row, count, row[first], taken.squares);
     double scale = ften_tally_scale(range);
     if (range != 0)
-        taken = take_moments(row, count, true, row[first], scale);
+        taken = take_moments(row, count, true, row[first], scale, 0);
     double mean = taken.sum / taken.count;
     double squares = taken.squares - taken.sum * mean;
     state[FTEN_TALLY_COUNT] = taken.count;
@@ -145,14 +147,24 @@ void FT_KIT_NAME(tally)(const void *row, int64_t count, ften_reduction_kind kind
     *partial = (ften_partial){0};
     double *state = partial->state;
     if (kind == FTEN_REDUCE_STD) {
-        tally_spread(row, count, state);
+        tally_spread(row, count, 0, state);
     } else if (kind == FTEN_REDUCE_MIN) {
         tally_least(row, count, 1, &state[FTEN_TALLY_COUNT], &state[FTEN_TALLY_MIN]);
     } else if (kind == FTEN_REDUCE_MAX) {
         tally_least(row, count, -1, &state[FTEN_TALLY_COUNT], &state[FTEN_TALLY_MAX]);
     } else {
-        moments taken = take_moments(row, count, false, 0, 1);
+        moments taken = take_moments(row, count, false, 0, 1, 0);
         state[FTEN_TALLY_COUNT] = taken.count;
         state[FTEN_TALLY_SUM] = taken.sum;
     }
+}
+
+void FT_KIT_NAME(describe)(const void *row, int64_t count, uintptr_t ahead,
+                           ften_partial partials[2])
+{
+    partials[0] = partials[1] = (ften_partial){0};
+    tally_spread(row, count, ahead, partials[0].state);
+    double *extremes = partials[1].state;
+    tally_least(row, count, 1, &extremes[FTEN_TALLY_COUNT], &extremes[FTEN_TALLY_MIN]);
+    tally_least(row, count, -1, &extremes[FTEN_TALLY_COUNT], &extremes[FTEN_TALLY_MAX]);
 }
