@@ -9,8 +9,9 @@ typedef struct line {
     ften_stencils *stencils;
     int axis;
     ften_value x;
-    bool holds_rises; /* `x` is the rise to the next sample already */
-    bool is_bounded;  /* nothing is known beyond the ends */
+    ften_value is_invalid; /* nonzero where `x` must not be read; FTEN_NO_VALUE for nowhere */
+    bool holds_rises;      /* `x` is the rise to the next sample already */
+    bool is_bounded;       /* nothing is known beyond the ends */
 } line;
 
 static ften_value tapped(const line *along, ften_value x, ften_tap tap)
@@ -86,14 +87,13 @@ static ften_value apply(const line *along, ften_scheme scheme)
 static ften_value apply_if_valid(const line *along, ften_scheme scheme, ften_value otherwise)
 {
     ften_graph *graph = &along->stencils->graph;
-    ften_value is_invalid = ften_stencil_column(along->stencils, FTEN_SOURCE_INVALID, 0);
     ften_value invalid_count = FTEN_NO_VALUE;
     for (int rise = 0; rise < ften_scheme_rise_count(scheme); rise++) {
         ften_tap from, to;
         ften_scheme_rise_taps(scheme, rise, &from, &to);
         if (rise == 0)
-            invalid_count = tapped(along, is_invalid, from);
-        invalid_count = ften_plus(graph, invalid_count, tapped(along, is_invalid, to));
+            invalid_count = tapped(along, along->is_invalid, from);
+        invalid_count = ften_plus(graph, invalid_count, tapped(along, along->is_invalid, to));
     }
     return ften_graph_select(graph, invalid_count, otherwise, apply(along, scheme));
 }
@@ -122,7 +122,7 @@ static ften_value difference(const line *along, int derivative)
     if (along->x == FTEN_NO_VALUE || traits->has_one_sample[along->axis] ||
         !ften_scheme_rise_count(scheme))
         return FTEN_NO_VALUE;
-    ften_value result = traits->has_invalid
+    ften_value result = along->is_invalid != FTEN_NO_VALUE
                             ? apply_if_valid(along, scheme, fallback(along, derivative, length))
                             : apply(along, scheme);
     if (!traits->has_extreme_steps)
@@ -132,9 +132,44 @@ static ften_value difference(const line *along, int derivative)
                       ften_stencil_number(stencils, scales + along->axis));
 }
 
+/* Nonzero at an invalid sample, and at one whose slope is 0 only for want of a valid neighbour. */
+static ften_value lacks_slope(const line *along)
+{
+    ften_graph *graph = &along->stencils->graph;
+    if (along->is_invalid == FTEN_NO_VALUE)
+        return FTEN_NO_VALUE;
+    ften_value inside = ften_stencil_axis_load(along->stencils, FTEN_LOAD_INSIDE, along->axis);
+    ften_value one = ften_graph_constant(graph, 1);
+    ften_value is_alone = one;
+    for (ften_tap side = {-1, 0}; side.offset <= 1; side.offset += 2) {
+        ften_value is_missing = tapped(along, along->is_invalid, side);
+        if (along->is_bounded)
+            is_missing = ften_graph_select(graph, tapped(along, inside, side), is_missing, one);
+        is_alone = ften_times(graph, is_alone, is_missing);
+    }
+    return ften_plus(graph, along->is_invalid, is_alone);
+}
+
+/* Of the value on `first`, along its axis and that of `second`. */
+static ften_value second_difference(line first, line second)
+{
+    if (first.axis == second.axis)
+        return difference(&first, 2);
+    if (second.stencils->traits.has_one_sample[second.axis])
+        return FTEN_NO_VALUE;
+    second.x = difference(&first, 1);
+    second.is_invalid = lacks_slope(&first);
+    second.holds_rises = false;
+    return difference(&second, 1);
+}
+
 static line field_line(ften_stencils *stencils, ften_value x, int axis)
 {
-    return (line){stencils, axis, x, .is_bounded = stencils->borders[axis] == FTEN_BORDER_EDGE};
+    ften_value is_invalid = stencils->traits.has_invalid
+                                ? ften_stencil_column(stencils, FTEN_SOURCE_INVALID, 0)
+                                : FTEN_NO_VALUE;
+    return (line){stencils, axis, x, is_invalid,
+                  .is_bounded = stencils->borders[axis] == FTEN_BORDER_EDGE};
 }
 
 ften_value ften_slope(ften_stencils *stencils, ften_value x, int axis)
@@ -145,39 +180,30 @@ ften_value ften_slope(ften_stencils *stencils, ften_value x, int axis)
 
 ften_value ften_curvature(ften_stencils *stencils, ften_value x, int axis, int other_axis)
 {
-    if (stencils->traits.has_one_sample[other_axis])
-        return FTEN_NO_VALUE;
-    if (axis != other_axis)
-        return ften_slope(stencils, ften_slope(stencils, x, axis), other_axis);
-    line along = field_line(stencils, x, axis);
-    return difference(&along, 2);
+    line first = field_line(stencils, x, axis);
+    return second_difference(first, field_line(stencils, x, other_axis));
 }
 
 /* A border may mirror a field or end it in zeros, but the mesh itself goes on only periodically. */
-static line mesh_line(ften_stencils *stencils, ften_value x, int axis)
-{
-    return (line){stencils, axis, x, .is_bounded = !ften_border_wraps(stencils->borders[axis])};
-}
-
-static ften_value position_difference(ften_stencils *stencils, int world, int axis, int derivative)
+static line position_line(ften_stencils *stencils, int world, int axis)
 {
     bool has_steps = stencils->traits.has_stored_steps;
     ften_value x = has_steps ? ften_stencil_column(stencils, FTEN_SOURCE_STEPS, 3 * axis + world)
                              : ften_stencil_column(stencils, FTEN_SOURCE_POSITIONS, world);
-    line along = mesh_line(stencils, x, axis);
+    line along = field_line(stencils, x, axis);
     along.holds_rises = has_steps;
-    return difference(&along, derivative);
+    along.is_bounded = !ften_border_wraps(stencils->borders[axis]);
+    return along;
 }
 
 ften_value ften_position_slope(ften_stencils *stencils, int world, int axis)
 {
-    return position_difference(stencils, world, axis, 1);
+    line along = position_line(stencils, world, axis);
+    return difference(&along, 1);
 }
 
 ften_value ften_position_curvature(ften_stencils *stencils, int world, int axis, int other_axis)
 {
-    if (axis == other_axis)
-        return position_difference(stencils, world, axis, 2);
-    line along = mesh_line(stencils, ften_position_slope(stencils, world, axis), other_axis);
-    return difference(&along, 1);
+    line first = position_line(stencils, world, axis);
+    return second_difference(first, position_line(stencils, world, other_axis));
 }

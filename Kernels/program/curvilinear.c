@@ -23,16 +23,11 @@ typedef struct row_walk {
     int64_t row_count, rows_per_task;
 } row_walk;
 
-static int64_t length_of(const ften_curvilinear *mesh, int axis)
-{
-    return ften_length(&mesh->samples->extent, axis);
-}
-
 static void walk_rows(void *context, int64_t task, int thread)
 {
     (void)thread;
     const row_walk *walk = context;
-    int64_t rows = length_of(walk->mesh, 1);
+    int64_t rows = walk->mesh->lengths[1];
     int64_t end = ften_min((task + 1) * walk->rows_per_task, walk->row_count);
     for (int64_t row = task * walk->rows_per_task; row < end; row++)
         walk->visit(walk->mesh, walk->context, row % rows, row / rows);
@@ -40,8 +35,8 @@ static void walk_rows(void *context, int64_t task, int thread)
 
 static void for_each_row(const ften_curvilinear *mesh, row_visitor *visit, void *context)
 {
-    row_walk walk = {mesh, visit, context, length_of(mesh, 1) * length_of(mesh, 2),
-                     1 + SAMPLES_PER_TASK / length_of(mesh, 0)};
+    row_walk walk = {mesh, visit, context, mesh->lengths[1] * mesh->lengths[2],
+                     1 + SAMPLES_PER_TASK / mesh->lengths[0]};
     int64_t tasks = (walk.row_count + walk.rows_per_task - 1) / walk.rows_per_task;
     ften_parallel_for(mesh->threads, tasks, walk_rows, &walk);
 }
@@ -91,7 +86,7 @@ static void find_row_of_centres(const ften_curvilinear *mesh, void *context, int
         int64_t corners[8];
         int count = list_corners(mesh, &points, -1, corners);
         double share = 1.0 / count;
-        for (int64_t i = 0, length = length_of(mesh, 0); i < length; i++) {
+        for (int64_t i = 0, length = mesh->lengths[0]; i < length; i++) {
             double sum = 0;
             for (int corner = 0; corner < count; corner++)
                 sum += get(&points, offset_of(&points, i, j, k) + corners[corner]);
@@ -124,7 +119,7 @@ static double step_from_last(const ften_curvilinear *mesh, const ften_column *po
                              int64_t offset)
 {
     const ften_axis *along = &mesh->axes[axis];
-    int64_t span = length_of(mesh, axis) - 1;
+    int64_t span = mesh->lengths[axis] - 1;
     if (span < along->last - along->first ||
         !(span ? ften_border_wraps(along->border) : along->has_cells))
         return 0;
@@ -140,9 +135,9 @@ static double finite_or_zero(double step)
 
 static void find_row_of_steps(const ften_curvilinear *mesh, void *context, int64_t j, int64_t k)
 {
-    int64_t length = length_of(mesh, 0);
-    int64_t inner_counts[3] = {length - 1, j + 1 < length_of(mesh, 1) ? length : 0,
-                               k + 1 < length_of(mesh, 2) ? length : 0};
+    int64_t length = mesh->lengths[0];
+    int64_t inner_counts[3] = {length - 1, j + 1 < mesh->lengths[1] ? length : 0,
+                               k + 1 < mesh->lengths[2] ? length : 0};
     for (int component = 0; component < 9; component++) {
         int axis = component / 3;
         const ften_column *points = &mesh->points[component % 3];
@@ -195,11 +190,11 @@ static bool is_plainly_finite(const ften_column samples[3], int64_t offset, int6
 static void check_row(const ften_curvilinear *mesh, void *context, int64_t j, int64_t k)
 {
     _Atomic int64_t *first_bad = context;
-    int64_t length = length_of(mesh, 0);
+    int64_t length = mesh->lengths[0];
     if (is_plainly_finite(mesh->samples, offset_of(mesh->samples, 0, j, k), length))
         return;
     for (int64_t i = 0; i < length; i++) {
-        int64_t sample = (k * length_of(mesh, 1) + j) * length + i;
+        int64_t sample = (k * mesh->lengths[1] + j) * length + i;
         bool is_finite = true;
         for (const ften_column *column = mesh->samples; column < mesh->samples + 3; column++)
             is_finite &= isfinite(get(column, offset_of(column, i, j, k))) != 0;
@@ -221,8 +216,8 @@ ften_status ften_check_positions(const ften_curvilinear *mesh, ften_error *error
         return FTEN_OK;
     int64_t index[3];
     for (int axis = 0; axis < 3; axis++) {
-        index[axis] = ften_first(&mesh->samples->extent, axis) + sample % length_of(mesh, axis);
-        sample /= length_of(mesh, axis);
+        index[axis] = ften_first(&mesh->samples->extent, axis) + sample % mesh->lengths[axis];
+        sample /= mesh->lengths[axis];
     }
     return ften_fail(error, FTEN_BAD_ARGUMENT,
                      "the mesh's position at index (%" PRId64 ", %" PRId64 ", %" PRId64
@@ -235,9 +230,9 @@ bool ften_lies_in_xy_plane(const ften_curvilinear *mesh)
     double low[3] = {INFINITY, INFINITY, INFINITY};
     double high[3] = {-INFINITY, -INFINITY, -INFINITY};
     int64_t sample = 0;
-    for (int64_t k = 0; k < length_of(mesh, 2); k++)
-        for (int64_t j = 0; j < length_of(mesh, 1); j++)
-            for (int64_t i = 0; i < length_of(mesh, 0); i++, sample++)
+    for (int64_t k = 0; k < mesh->lengths[2]; k++)
+        for (int64_t j = 0; j < mesh->lengths[1]; j++)
+            for (int64_t i = 0; i < mesh->lengths[0]; i++, sample++)
                 for (int world = 0; world < 3 && is_valid(mesh, sample); world++) {
                     const ften_column *column = &mesh->samples[world];
                     double value = get(column, offset_of(column, i, j, k));

@@ -7,6 +7,7 @@
 
 typedef struct ften_curvilinear {
     const ften_axis *axes;
+    int64_t lengths[3]; /* of the piece, in samples */
     ften_column points[3];
     ften_column samples[3]; /* the points again, or the centres of the cells */
     const uint8_t *invalid; /* null, or a byte per sample */

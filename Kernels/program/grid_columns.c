@@ -110,6 +110,7 @@ static ften_status find_positions(ften_grid_columns *self, const ften_field *poi
     bool has_cells = false;
     for (int axis = 0; axis < 3; axis++) {
         corners.bounds[2 * (size_t)axis + 1] += mesh->axes[axis].has_cells;
+        mesh->lengths[axis] = ften_length(&self->extent, axis);
         has_cells |= mesh->axes[axis].has_cells;
     }
     for (int world = 0; world < 3; world++)

@@ -71,6 +71,17 @@ TEST(invalid_samples_do_not_leak)
         expect_zero(structured_cases[i], "0 * grad(U), 0 * hessian(f), 0 * laplacian(div(U))", 0);
 }
 
+TEST(a_sample_without_neighbours_does_not_bend_a_linear_field)
+{
+    for (int i = 0; i < 4; i++) {
+        structured mesh = {i % 2 ? FTEN_MESH_IMAGE : FTEN_MESH_RECTILINEAR,
+                           {12, 11, 10},
+                           .has_invalid = true,
+                           .order = 2 + 2 * (i / 2)};
+        expect_zero(mesh, "hessian(" LINEAR ")", 1e-11);
+    }
+}
+
 TEST(sampling_at_a_sample_gives_it)
 {
     for (ften_border border = FTEN_BORDER_EDGE; border <= FTEN_BORDER_REFLECT; border++)
@@ -134,6 +145,7 @@ int main(void)
         cmocka_unit_test(each_order_is_exact_for_its_degree),
         cmocka_unit_test(second_differences_keep_their_order_at_the_walls),
         cmocka_unit_test(invalid_samples_do_not_leak),
+        cmocka_unit_test(a_sample_without_neighbours_does_not_bend_a_linear_field),
         cmocka_unit_test(sampling_at_a_sample_gives_it),
         cmocka_unit_test(curvilinear_refusals),
         cmocka_unit_test(every_allocation_may_fail)};
