@@ -16,6 +16,9 @@ enum {
 #define FTEN_OPERATORS(X)                                                                          \
     X(TO_POINTS, to_points, 1, FTEN_READS_REALS)                                                   \
     X(TO_CELLS, to_cells, 1, FTEN_READS_REALS)                                                     \
+    X(GAUSSIAN, gaussian, 1, FTEN_READS_REALS)                                                     \
+    X(BOX, box, 1, FTEN_READS_REALS)                                                               \
+    X(CONVOLVE, convolve, 1, FTEN_READS_REALS)                                                     \
     X(SPARSE_CONVERSION, sparse_conversion, 1, FTEN_READS_ANY_TYPE | FTEN_WORKS_BY_RUNS)           \
     X(SPARSE_GRADIENT, sparse_gradient, 3, FTEN_READS_ANY_TYPE | FTEN_WORKS_BY_RUNS)
 

@@ -11,9 +11,15 @@ target_link_libraries(ften_corpus PRIVATE ften_settings)
 add_library(ften_scene STATIC scene.c)
 target_link_libraries(ften_scene PRIVATE ften_corpus ften_settings)
 
-foreach(name answers decimal_comma editing errors limits options pitfalls same_bits spaces)
+foreach(name answers decimal_comma editing errors filters limits options pitfalls same_bits spaces)
   ften_add_test(language_${name} ${name}.c)
   target_link_libraries(test_language_${name} PRIVATE ften_scene ften_corpus ften_internal)
+endforeach()
+
+foreach(set SSE2 AVX2)
+  add_test(NAME kernels.language_filters.${set} COMMAND test_language_filters)
+  set_tests_properties(kernels.language_filters.${set}
+                       PROPERTIES ENVIRONMENT FIELDTENSOR_INSTRUCTION_SET=${set} LABELS kernels)
 endforeach()
 
 # Few machines have a decimal-comma locale installed, but most can build one.

@@ -8,3 +8,11 @@ foreach(file IN LISTS families)
   string(REGEX REPLACE "^test_|[.]py$" "" name ${file})
   ften_add_pytest(python.language.${name} COST 10 FILES ${file})
 endforeach()
+
+if(TARGET ften_standin_driver)
+  ften_add_pytest(python.language.images.cuda COST 10 FILES test_images.py -k "not recipe")
+  set_property(
+    TEST python.language.images.cuda
+    PROPERTY ENVIRONMENT_MODIFICATION FTEN_STANDIN_DEVICES=set:1
+             "LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/cuda-standin")
+endif()

@@ -1,0 +1,89 @@
+"""Image filters on 256^3 float32."""
+
+import functools
+import time
+
+import fieldtensor as ft
+import numpy as np
+from suite import Figure, peer, seconds
+
+SIDE = 256
+PROGRAMS = [
+    "gaussian(I, 2)",
+    "gaussian(I, 8)",
+    "box_mean(I, 2)",
+    "box_mean(I, 20)",
+    "dilate(I, 2)",
+    "dilate(I, 20)",
+    "box_median(I, 1)",
+]
+
+
+def ours(image, program):
+    return ft.evaluate({"I": image}, program, shape=image.shape, device="cpu")["Result"]
+
+
+def halide_gaussian(hl, image, sigma):
+    """Bands of rows in parallel, each sliding along z over planes that are smoothed once."""
+    offsets = np.arange(-4 * sigma, 4 * sigma + 1)
+    weights = np.exp(-0.5 * (offsets / sigma) ** 2)
+    weights /= weights.sum()
+    x, y, z, band = hl.Var(), hl.Var(), hl.Var(), hl.Var()
+    stages = [hl.BoundaryConditions.repeat_edge(hl.Buffer(image))]
+    for axis in range(3):
+        stage = hl.Func()
+        stage[x, y, z] = sum(
+            hl.f32(weight)
+            * stages[-1][[v + int(offset) * (i == axis) for i, v in enumerate((x, y, z))]]
+            for offset, weight in zip(offsets, weights, strict=True)
+        )
+        stages.append(stage.vectorize(x, 16))
+    clamped, along_x, along_y, result = stages
+    result.split(y, band, y, 32).reorder(x, y, z, band).parallel(band)
+    along_y.store_at(result, band).compute_at(result, z)
+    along_x.compute_at(result, z)
+    clamped.compute_at(along_x, y).vectorize(clamped.args()[0], 16)
+    result.compile_jit()
+
+    def run():
+        output = np.empty_like(image)
+        result.realize(output)
+        return output
+
+    return run
+
+
+def scipy_figures(ndimage, image, times):
+    """SciPy is slow enough to time once. Its median is timed on an eighth of the image."""
+    gaussian = functools.partial(ndimage.gaussian_filter, mode="nearest")
+    median = functools.partial(ndimage.median_filter, mode="nearest")
+    for program, function, size, share, target in [
+        ("gaussian(I, 2)", gaussian, 2, 1, 20),
+        ("gaussian(I, 8)", gaussian, 8, 1, 12),
+        ("box_median(I, 1)", median, 3, 8, 50),
+    ]:
+        part = image[: SIDE // share]
+        start = time.perf_counter()
+        expected = function(part, size)
+        taken = (time.perf_counter() - start) * share
+        np.testing.assert_allclose(ours(part, program), expected, atol=1e-6)
+        yield Figure(f"`{program}`: times faster than SciPy", taken / times[program], at_least=target)
+
+
+def measure():
+    image = np.random.default_rng(0).random((SIDE,) * 3, np.float32)
+    calls = {program: functools.partial(ours, image, program) for program in PROGRAMS}
+    if hl := peer("halide"):
+        calls["Halide"] = halide_gaussian(hl, image, 2)
+        np.testing.assert_allclose(calls["gaussian(I, 2)"](), calls["Halide"](), atol=1e-6)
+    times = seconds(calls, rounds=5, warm_bytes=2 * image.nbytes)
+    for program in PROGRAMS:
+        yield Figure(f"`{program}`, ms", 1000 * times[program])
+    if hl:
+        ratio = times["Halide"] / times["gaussian(I, 2)"]
+        yield Figure("`gaussian(I, 2)`: times faster than Halide", ratio, at_least=1)
+    if ndimage := peer("scipy.ndimage"):
+        yield from scipy_figures(ndimage, image, times)
+    for name in ["box_mean", "dilate"]:
+        ratio = times[f"{name}(I, 20)"] / times[f"{name}(I, 2)"]
+        yield Figure(f"`{name}`: radius 20 against radius 2", ratio, at_most=2)
