@@ -15,7 +15,9 @@ typedef enum ften_reading {
                             */
     FTEN_READS_AT_OFFSET,
     FTEN_READS_AT_INDEX,
-    FTEN_READS_IN_BOX, /* whose radius in samples, one or three, is the second argument */
+    FTEN_READS_IN_BOX,  /* whose radius in samples, one or three, is the second argument */
+    FTEN_READS_IN_BELL, /* whose sigma in world units, one or three, is the second argument */
+    FTEN_READS_IN_LINE, /* of as many as the second argument has components, along `over:` */
     FTEN_READS_ANYWHERE,
     FTEN_READS_ALL, /* a reduction: each rank reads its own samples */
     FTEN_READS_TIME,

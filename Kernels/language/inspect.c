@@ -2,6 +2,7 @@
  * a value is taken to reach as far as the farthest. */
 #include "fieldtensor/language.h"
 
+#include "ir/filters.h"
 #include "ir/reach.h"
 #include "ir/scheme.h"
 #include "language/prelude.h"
@@ -18,6 +19,8 @@ typedef struct estimate {
     int64_t reach[3];
     unsigned readings;            /* a bit for each ften_reading */
     double constant;              /* NaN unless the value is known to be this scalar */
+    double steps;                 /* NaN unless it is known to be this multiple of `spacing` */
+    int64_t components;           /* 0 unless the value is known to have this many */
     const struct estimate *parts; /* of {a, b, c}; else null */
 } estimate;
 
@@ -28,6 +31,7 @@ typedef struct survey {
     ften_scope functions; /* as ften_statement */
     estimate program;
     int derivative_reach;
+    const double *spacing; /* null if it is not known */
     bool is_empty;
 } survey;
 
@@ -68,6 +72,8 @@ static void estimate_name(survey *s, const frame *f, const ften_syntax *name, es
     const estimate *whole = own_value(s, f, name, length);
     if (whole)
         *result = *whole;
+    if (!whole && !strcmp(name->name, "spacing"))
+        result->steps = 1;
     const ften_function *built_in = ften_find_function(&s->prelude->values, name->name, false);
     if (!whole && built_in) {
         result->readings = built_in->readings;
@@ -121,28 +127,61 @@ static int64_t distance_of(const estimate *offset)
     return distance <= FTEN_MAX_OFFSET ? (int64_t)distance : unbounded;
 }
 
-/* Beyond its derivatives. Where a function's body hides the offsets, they may be any. */
-static int64_t own_reach(const ften_function *function, const estimate *arguments, int count,
-                         int axis)
+static const estimate *part_along(const estimate *one_or_three, int axis)
 {
+    return one_or_three->parts ? &one_or_three->parts[axis] : one_or_three;
+}
+
+/* A little is added, because the run multiplies the same factors in another order. */
+static int64_t bell_radius(const survey *s, const estimate *sigma, int axis)
+{
+    double length = part_along(sigma, axis)->constant;
+    double samples = length == 0     ? 0
+                     : isnan(length) ? sigma->steps
+                     : s->spacing    ? length / s->spacing[axis]
+                                     : NAN;
+    return distance_of(&(estimate){.constant = FTEN_SIGMAS_IN_RADIUS * fabs(samples) + 0.500001});
+}
+
+static int64_t line_radius(const frame *f, const ften_syntax *call, const estimate *weights,
+                           int axis)
+{
+    const ften_syntax *over = call->options ? call->options->children : NULL;
+    const char *word = over && over->kind == FTEN_SYNTAX_LOCAL
+                           ? f->statement->locals[over->slot].name
+                       : over && over->kind == FTEN_SYNTAX_NAME ? over->name
+                                                                : "xyz";
+    if (!strchr(word, 'x' + axis))
+        return 0;
+    return weights->components ? weights->components / 2 : unbounded;
+}
+
+/* Beyond its derivatives. Where a function's body hides the offsets, they may be any. */
+static int64_t own_reach(const survey *s, const frame *f, const ften_function *function,
+                         const ften_syntax *call, const estimate *arguments, int axis)
+{
+    const int count = call->child_count;
     const unsigned far = 1U << FTEN_READS_AT_OFFSET | 1U << FTEN_READS_AT_INDEX |
-                         1U << FTEN_READS_IN_BOX | 1U << FTEN_READS_ANYWHERE;
+                         1U << FTEN_READS_IN_BOX | 1U << FTEN_READS_IN_BELL |
+                         1U << FTEN_READS_IN_LINE | 1U << FTEN_READS_ANYWHERE;
     switch (function->overloads->builtin.reading) {
     case FTEN_READS_AT_OFFSET:
         return axis + 1 < count ? distance_of(&arguments[axis + 1]) : 0;
     case FTEN_READS_AT_INDEX:
         return axis + 1 < count ? unbounded : 0;
     case FTEN_READS_IN_BOX:
-        return count < 2
-                   ? 0
-                   : distance_of(arguments[1].parts ? &arguments[1].parts[axis] : &arguments[1]);
+        return count < 2 ? 0 : distance_of(part_along(&arguments[1], axis));
+    case FTEN_READS_IN_BELL:
+        return count < 2 ? 0 : bell_radius(s, &arguments[1], axis);
+    case FTEN_READS_IN_LINE:
+        return count < 2 ? 0 : line_radius(f, call, &arguments[1], axis);
     default:
         return function->readings & far ? unbounded : 0;
     }
 }
 
-static void estimate_prelude_call(survey *s, const ften_syntax *call, const estimate *arguments,
-                                  estimate *result)
+static void estimate_prelude_call(survey *s, const frame *f, const ften_syntax *call,
+                                  const estimate *arguments, estimate *result)
 {
     const ften_function *function = ften_find_function(&s->prelude->functions, call->name, false);
     if (!function || !call->child_count)
@@ -156,7 +195,7 @@ static void estimate_prelude_call(survey *s, const ften_syntax *call, const esti
     }
     for (int axis = 0; axis < 3; axis++) {
         extend(result, axis, (int64_t)function->reach * s->derivative_reach);
-        extend(result, axis, own_reach(function, arguments, call->child_count, axis));
+        extend(result, axis, own_reach(s, f, function, call, arguments, axis));
     }
     result->readings |= function->readings;
     result->constant = fold_call(call->name, arguments[0].constant);
@@ -182,46 +221,70 @@ static void estimate_call(survey *s, const frame *f, const ften_syntax *call, es
                                            strlen(call->name), f->statement->number),
                          arguments};
     if (!inner.statement)
-        estimate_prelude_call(s, call, arguments, result);
+        estimate_prelude_call(s, f, call, arguments, result);
     else if (inner.statement->parameter_count == call->child_count)
         estimate_syntax(s, &inner, inner.statement->body, result);
 }
 
-static void estimate_triple(survey *s, const frame *f, const ften_syntax *stack, estimate *result)
+static void estimate_stack(survey *s, const frame *f, const ften_syntax *stack, estimate *result)
 {
-    result->parts = estimate_children(s, f, stack);
-    for (int i = 0; i < 3; i++)
-        include(result, &result->parts[i]);
+    const estimate *parts = estimate_children(s, f, stack);
+    bool is_counted = true;
+    for (int i = 0; i < stack->child_count; i++) {
+        include(result, &parts[i]);
+        result->components = ften_min(result->components + parts[i].components, FTEN_MAX_OFFSET);
+        is_counted &= parts[i].components > 0;
+    }
+    result->components *= is_counted;
+    result->parts = stack->child_count == 3 ? parts : NULL;
+}
+
+static void join(estimate *result, ften_token_kind joiner, const estimate *operand)
+{
+    bool scales = joiner == FTEN_TOKEN_TIMES || joiner == FTEN_TOKEN_DIVIDE;
+    result->steps = !scales ? NAN
+                    : joiner == FTEN_TOKEN_TIMES && isnan(result->steps)
+                        ? result->constant * operand->steps
+                        : fold(joiner, result->steps, operand->constant);
+    result->constant = fold(joiner, result->constant, operand->constant);
+    bool is_counted =
+        result->components && operand->components && joiner != FTEN_TOKEN_MATRIX_PRODUCT;
+    result->components = is_counted ? ften_max(result->components, operand->components) : 0;
+    result->parts = NULL;
+    include(result, operand);
 }
 
 static void estimate_operands(survey *s, const frame *f, const ften_syntax *syntax,
                               estimate *result)
 {
+    if (syntax->kind == FTEN_SYNTAX_UNARY)
+        *result = (estimate){.constant = 0, .steps = NAN, .components = 1};
     for (const ften_syntax *child = syntax->children; child; child = child->next) {
         estimate operand;
         estimate_syntax(s, f, child, &operand);
-        include(result, &operand);
-        if (syntax->kind == FTEN_SYNTAX_UNARY)
-            result->constant = fold(child->joiner, 0, operand.constant);
-        if (syntax->kind == FTEN_SYNTAX_CHAIN)
-            result->constant = child == syntax->children
-                                   ? operand.constant
-                                   : fold(child->joiner, result->constant, operand.constant);
+        if (syntax->kind == FTEN_SYNTAX_CHAIN && child == syntax->children)
+            *result = operand;
+        else if (syntax->kind == FTEN_SYNTAX_CHAIN || syntax->kind == FTEN_SYNTAX_UNARY)
+            join(result, child->joiner, &operand);
+        else
+            include(result, &operand);
     }
 }
 
 static void estimate_syntax(survey *s, const frame *f, const ften_syntax *syntax, estimate *result)
 {
     ften_descend(&s->source, syntax->place);
-    *result = (estimate){.constant = syntax->kind == FTEN_SYNTAX_NUMBER ? syntax->number : NAN};
+    bool is_number = syntax->kind == FTEN_SYNTAX_NUMBER;
+    *result = (estimate){
+        .constant = is_number ? syntax->number : NAN, .steps = NAN, .components = is_number};
     if (syntax->kind == FTEN_SYNTAX_LOCAL && f->parameters)
         *result = f->parameters[syntax->slot];
     else if (syntax->kind == FTEN_SYNTAX_NAME)
         estimate_name(s, f, syntax, result);
     else if (syntax->kind == FTEN_SYNTAX_CALL)
         estimate_call(s, f, syntax, result);
-    else if (syntax->kind == FTEN_SYNTAX_STACK && syntax->child_count == 3)
-        estimate_triple(s, f, syntax, result);
+    else if (syntax->kind == FTEN_SYNTAX_STACK)
+        estimate_stack(s, f, syntax, result);
     else
         estimate_operands(s, f, syntax, result);
     ften_ascend(&s->source);
@@ -248,14 +311,16 @@ static void survey_program(void *context)
     }
 }
 
-ften_status ften_text_inspect(const char *text, const ften_compile_options *options,
-                              ften_text_needs *needs, ften_error *error)
+ften_status ften_text_inspect_image(const char *text, const ften_compile_options *options,
+                                    const double spacing[3], ften_text_needs *needs,
+                                    ften_error *error)
 {
     if (!needs)
         return ften_fail(error, FTEN_BAD_ARGUMENT, "there is nowhere to put the needs");
     *needs = (ften_text_needs){0};
     survey s = {
         .source = {.text = text, .error = error},
+        .spacing = spacing,
         .derivative_reach =
             (int)ften_clamp(options ? options->derivative_order : 0, 2, FTEN_HIGHEST_ORDER) / 2};
     FTEN_TRY(ften_load_prelude(&s.prelude, error));
@@ -271,6 +336,12 @@ ften_status ften_text_inspect(const char *text, const ften_compile_options *opti
         needs->halo[axis] = wraps || reach == unbounded ? FTEN_HALO_UNBOUNDED : reach;
     }
     return FTEN_OK;
+}
+
+ften_status ften_text_inspect(const char *text, const ften_compile_options *options,
+                              ften_text_needs *needs, ften_error *error)
+{
+    return ften_text_inspect_image(text, options, NULL, needs, error);
 }
 
 ften_status ften_text_halo(const char *text, const ften_border borders[3], int64_t halo[3],

@@ -59,6 +59,11 @@ typedef struct ften_text_needs {
 FTEN_API ften_status ften_text_inspect(const char *text, const ften_compile_options *options,
                                        ften_text_needs *needs, ften_error *error);
 
+/* The same for an image of that spacing, which bounds the halo of `gaussian` too. */
+FTEN_API ften_status ften_text_inspect_image(const char *text, const ften_compile_options *options,
+                                             const double spacing[3], ften_text_needs *needs,
+                                             ften_error *error);
+
 /* An upper bound on ften_program_halo, whatever the fields turn out to be. `borders` may be null
  * for edge borders. It fails on a syntax error, but finds no other fault of the program. */
 FTEN_API ften_status ften_text_halo(const char *text, const ften_border borders[3], int64_t halo[3],

@@ -89,10 +89,10 @@ static const ften_typed *make_convolution(ften_lowering *l, const ften_call *cal
 }
 
 const ften_builtin ften_images_builtins[] = {
-    {"gaussian", make_gaussian, FTEN_OPERATOR_GAUSSIAN, FTEN_READS_ANYWHERE},
+    {"gaussian", make_gaussian, FTEN_OPERATOR_GAUSSIAN, FTEN_READS_IN_BELL},
     {"box_mean", make_box, FTEN_FILTER_MEAN, FTEN_READS_IN_BOX},
     {"box_median", make_box, FTEN_FILTER_MEDIAN, FTEN_READS_IN_BOX},
     {"dilate", make_box, FTEN_FILTER_MAX, FTEN_READS_IN_BOX},
     {"erode", make_box, FTEN_FILTER_MIN, FTEN_READS_IN_BOX},
-    {"convolve", make_convolution, FTEN_OPERATOR_CONVOLVE, FTEN_READS_ANYWHERE},
+    {"convolve", make_convolution, FTEN_OPERATOR_CONVOLVE, FTEN_READS_IN_LINE},
     {0}};

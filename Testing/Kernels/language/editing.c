@@ -85,6 +85,11 @@ static const scene_case halos[] = {
     {"read(at(a, 0, 2), b)", "-1 2 0"},
     {"read(a, 1, ddx(b))", "-1 -1 1"},
     {"ddx(a * field_mean(at(a, 3)))", "3 1 1"},
+    {"erode(box_median(a, {1, 0, 2}), 3)", "4 3 5"},
+    {"gaussian(a, 3 * spacing / 2)", "6 6 6"},
+    {"gaussian(a, {0, 1, 0})", "0 -1 0"},
+    {"let w = {1, -2}; def f(y) = convolve(y, {w, 0, w} / 4, over: y); f(a)", "0 2 0"},
+    {"convolve(a, identity()[0, :], over: z)", "0 0 -1 (0 0 1)"},
     {"{a, ddx(a)}[0]", "1 1 1 (0 0 0)"},
     {"at(a, max(1, 2))", "-1 0 0 (2 0 0)"}};
 
@@ -142,6 +147,11 @@ int main(void)
         expect_halo(halos[i].text, NULL, halos[i].expected);
     const ften_border periodic[] = {FTEN_BORDER_PERIODIC, FTEN_BORDER_PERIODIC, FTEN_BORDER_MIRROR};
     expect_halo("at(a, 1, 0, 2)", periodic, "-1 0 2");
+    ften_text_needs needs;
+    scene_check("sigma in world units",
+                ften_text_inspect_image("ddx(gaussian(a, 1))", NULL, (double[]){0.5, -2, 9}, &needs,
+                                        NULL) == FTEN_OK &&
+                    needs.halo[0] == 9 && needs.halo[1] == 3 && needs.halo[2] == 1);
     int64_t halo[3];
     scene_check("a halo needs no arrays", ften_text_halo("f(q) + r", NULL, halo, NULL) == FTEN_OK);
     scene_check("a halo needs a text", ften_text_halo(NULL, NULL, halo, NULL) == FTEN_BAD_ARGUMENT);

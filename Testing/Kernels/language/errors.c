@@ -265,6 +265,8 @@ static void check_grids(void)
     expect_on_grid("indexY", NULL,
                    "line 1, column 1: indexY needs a structured mesh: an image, or a rectilinear "
                    "or curvilinear grid");
+    expect_on_grid("a + lambda2(U)", NULL,
+                   "line 1, column 5: lambda2 needs a mesh, but these samples lie nowhere");
     expect_on_grid("coords * field_mean(a)", NULL, "");
     expect_on_grid("curl(W)", &xy, "");
     expect_on_grid("G @ W", &xy, "");
