@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    STEP_BYTES = 1024 /* of each row, between the two steps of a wide shuffle */
+    STEP_BYTES = 1024 /* of each row, between two steps */
 };
 
 /* The ways of a shuffle's first step, by width. */
@@ -56,6 +56,10 @@ void ften_zip(const char *rows, size_t row_bytes, int width, size_t size, char *
 {
     const ften_loops *loops = ften_best_loops();
     int power = __builtin_ctzll(size);
+    if (stride == 1) {
+        memcpy(tuples, rows, count * size);
+        return;
+    }
     if (stride != width || !ften_can_shuffle(width)) {
         for (int i = 0; i < width; i++)
             loops->move[power](rows + i * row_bytes, (int64_t)size, tuples + i * size,
@@ -97,4 +101,16 @@ bool ften_to_reals(const void *elements, ften_dtype dtype, void *reals, ften_dty
 {
     ften_best_loops()->to_real[real == FTEN_FLOAT64][dtype](elements, reals, count);
     return ften_exceeds_float64(elements, dtype, count);
+}
+
+void ften_to_integers(const void *reals, ften_dtype real, void *elements, ften_dtype dtype,
+                      int count)
+{
+    const ften_loops *loops = ften_best_loops();
+    double wide[STEP_BYTES / sizeof(double)];
+    for (int done = 0, most = sizeof wide / sizeof *wide; done < count; done += most) {
+        int part = count - done < most ? count - done : most;
+        loops->to_real[true][real]((const char *)reals + done * ften_dtype_size(real), wide, part);
+        loops->from_double[dtype](wide, (char *)elements + done * ften_dtype_size(dtype), part);
+    }
 }

@@ -30,4 +30,8 @@ bool ften_exceeds_float64(const void *elements, ften_dtype dtype, int count);
 /* To float32 or float64, rounding once. Returns ften_exceeds_float64. */
 bool ften_to_reals(const void *elements, ften_dtype dtype, void *reals, ften_dtype real, int count);
 
+/* From those to an integer type that is no wider, saturating. It may work in place. */
+void ften_to_integers(const void *reals, ften_dtype real, void *elements, ften_dtype dtype,
+                      int count);
+
 #endif

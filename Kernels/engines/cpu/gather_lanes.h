@@ -37,9 +37,18 @@ FT_INLINE real ft_own_index(const ften_block *block, int axis, long first)
     return samples * block->steps[axis] + block->start[axis];
 }
 
+/* Offsets leave a vector quickest through memory, where the empty statement keeps them. */
+#define FT_PICKED(lane) (scalar) elements[spilled.lanes[lane]]
 #define FT_PICK(result, type, data, offsets)                                                       \
-    _Pragma("GCC unroll 16") for (int lane = 0; lane < FT_LANES; lane++)(result)[lane] =           \
-        (scalar)((const type *)(data))[(offsets)[lane]]
+    do {                                                                                           \
+        const type *elements = (data);                                                             \
+        union {                                                                                    \
+            lane_offsets vector;                                                                   \
+            int lanes[FT_LANES];                                                                   \
+        } spilled = {offsets};                                                                     \
+        __asm__("" : "+m"(spilled));                                                               \
+        (result) = (real){FT_EACH_LANE(FT_PICKED)};                                                \
+    } while (0)
 
 static __attribute__((noinline, unused)) real ft_gather_singly(const ften_block *block, int column,
                                                                int given, long first, real x,

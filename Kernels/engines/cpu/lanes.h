@@ -27,18 +27,22 @@ FT_INLINE real ft_splat(scalar x)
     return x - (real){0};
 }
 
-/* Spelled out: with a loop, kernels take ten times as long to compile. */
+/* A list of X(lane). From a loop, compilers build a vector lane by lane, and take far longer. */
+#if FT_LANES == 2
+#define FT_EACH_LANE(X) X(0), X(1)
+#elif FT_LANES == 4
+#define FT_EACH_LANE(X) X(0), X(1), X(2), X(3)
+#elif FT_LANES == 8
+#define FT_EACH_LANE(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
+#else
+#define FT_EACH_LANE(X)                                                                            \
+    X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7), X(8), X(9), X(10), X(11), X(12), X(13), X(14), \
+        X(15)
+#endif
+
 FT_INLINE lane_bits ft_lane_numbers(void)
 {
-#if FT_LANES == 16
-    return (lane_bits){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-#elif FT_LANES == 8
-    return (lane_bits){0, 1, 2, 3, 4, 5, 6, 7};
-#elif FT_LANES == 4
-    return (lane_bits){0, 1, 2, 3};
-#else
-    return (lane_bits){0, 1};
-#endif
+    return (lane_bits){FT_EACH_LANE()};
 }
 
 FT_INLINE int ft_any_lane(lane_bits test)

@@ -41,6 +41,10 @@ static void write_tuples(const ften_writer *writer, int store, const ften_line *
     int64_t pieces = ften_piece_count(line, target);
     int64_t length = pieces > 1 ? line->length : line->count;
     int64_t step = target->size * (target->is_in_place ? target->count : 1);
+    ften_dtype real = writer->tiling->job.pass->real;
+    for (int i = store; target->columns->dtype != real && i < store + target->count; i++)
+        ften_to_integers(writer->pointers[1][i], real, writer->pointers[1][i],
+                         target->columns->dtype, (int)line->count);
     for (int64_t piece = 0; piece < pieces && first < length; piece++) {
         const char *from =
             (const char *)writer->pointers[1][store] + (piece * length + first) * step;
