@@ -107,5 +107,5 @@ double ften_axis_seam_gain(const ften_axis *axis, int64_t index)
 
 double ften_axis_scale(const ften_axis *axis, int derivative)
 {
-    return ldexp(1, -axis->step_exponent * derivative / 2);
+    return axis->step_exponent ? ldexp(1, -axis->step_exponent * derivative / 2) : 1;
 }

@@ -70,6 +70,37 @@ static double lagrange_derivative(const double *nodes, int count, int own, int d
     return derivative * taylor[derivative] / denominator;
 }
 
+/* These two weigh the rise from sample `start` to the next, in a window of `count` samples of which
+ * the result is for `here`. Steps are in units of `unit`. */
+
+static double fitted_weight(const ften_axis *axis, int derivative, int64_t low, int count, int here,
+                            int start, double unit)
+{
+    double nodes[FTEN_MOST_RISES] = {0};
+    for (int i = here + 1; i < count; i++)
+        nodes[i] = nodes[i - 1] + ften_axis_step(axis, low + i - 1) / unit;
+    for (int i = here - 1; i >= 0; i--)
+        nodes[i] = nodes[i + 1] - ften_axis_step(axis, low + i) / unit;
+
+    /* A rise is part of every sample beyond it, as seen from here. */
+    int outward = start < here ? -1 : 1;
+    double weight = 0;
+    for (int i = start + (outward > 0); i >= 0 && i < count; i += outward)
+        weight += outward * lagrange_derivative(nodes, count, i, derivative);
+    return weight;
+}
+
+/* The same at the centre of even steps, without the work, which would show on a long line. */
+static double central_weight(int derivative, int here, int start, double step)
+{
+    static const double outward[2][FTEN_HIGHEST_ORDER / 2][FTEN_HIGHEST_ORDER / 2] = {
+        {{1.0 / 2}, {7.0 / 12, -1.0 / 12}, {37.0 / 60, -2.0 / 15, 1.0 / 60}},
+        {{1}, {5.0 / 4, -1.0 / 12}, {49.0 / 36, -5.0 / 36, 1.0 / 90}}};
+    bool is_behind = start < here;
+    double weight = outward[derivative - 1][here - 1][is_behind ? here - 1 - start : start - here];
+    return derivative == 1 ? weight / step : (is_behind ? -weight : weight) / (step * step);
+}
+
 double ften_scheme_weight(const ften_axis *axis, int term, int64_t index)
 {
     ften_scheme scheme = scheme_of(term);
@@ -81,22 +112,13 @@ double ften_scheme_weight(const ften_axis *axis, int term, int64_t index)
         high = ften_min(high, axis->last);
     }
     int count = (int)(high - low + 1);
+    int here = (int)(index - low);
     int start = (int)(centre + start_of(scheme, term & 7) - low);
     if (start < 0 || start + 1 >= count)
         return 0;
-
-    double unit = ldexp(1, -axis->step_exponent);
-    double nodes[FTEN_MOST_RISES] = {0};
-    int here = (int)(index - low);
-    for (int i = here + 1; i < count; i++)
-        nodes[i] = nodes[i - 1] + unit * ften_axis_step(axis, low + i - 1);
-    for (int i = here - 1; i >= 0; i--)
-        nodes[i] = nodes[i + 1] - unit * ften_axis_step(axis, low + i);
-
-    /* A rise is part of every sample beyond it, as seen from here. */
-    int outward = start < here ? -1 : 1;
-    double weight = 0;
-    for (int i = start + (outward > 0); i >= 0 && i < count; i += outward)
-        weight += outward * lagrange_derivative(nodes, count, i, scheme.derivative);
-    return weight * (scheme.derivative == 2 ? unit : unit / ften_axis_scale(axis, 1));
+    double unit = 1 / ften_axis_scale(axis, 2);
+    double weight = !axis->coordinates && count == 2 * here + 1
+                        ? central_weight(scheme.derivative, here, start, axis->spacing / unit)
+                        : fitted_weight(axis, scheme.derivative, low, count, here, start, unit);
+    return weight / unit / (scheme.derivative == 1 ? ften_axis_scale(axis, 1) : 1);
 }
