@@ -40,7 +40,7 @@ def gpu_of(device: tuple[int, int]) -> int | None:
 
 
 def _on_its_gpu(producer: Any, gpu: int) -> contextlib.AbstractContextManager[Any]:
-    """PyTorch refuses to export from a GPU that is not current, and CuPy orders the wrong stream."""
+    """From a GPU that is not current, PyTorch refuses to export and CuPy picks a wrong stream."""
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
     context: contextlib.AbstractContextManager[Any] = contextlib.nullcontext()
     if torch and isinstance(producer, torch.Tensor):
@@ -100,13 +100,15 @@ def give(
     max_version: tuple[int, int] | None,
     device: tuple[int, int] | None,
     copy: bool | None,
-    stream: int | None = None,
+    stream: int | None,
 ) -> object:
     """A capsule whose memory is ready for the consumer's stream."""
     is_versioned = max_version is not None and max_version[0] >= _VERSION[0]
     gpu = view.gpu if device is None else _gpu_wanted(device)
     if stream is not None and gpu is None and view.gpu is None:
-        raise ValueError(f"a tensor on the CPU has no streams, so stream must be None, not {stream}")
+        raise ValueError(
+            f"a tensor on the CPU has no streams, so stream must be None, not {stream}"
+        )
     obstacle = None
     if gpu != view.gpu:
         obstacle = "is on another device"

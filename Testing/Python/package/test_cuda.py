@@ -1,9 +1,12 @@
 """Device tensors, on the driver stand-in with two devices. It faults if the host touches them."""
 
+import contextlib
 import ctypes
 import gc
 import os
 import pickle
+import sys
+from types import SimpleNamespace
 
 import fieldtensor as ft
 import numpy as np
@@ -16,6 +19,13 @@ if os.environ.get("FTEN_STANDIN_DEVICES") != "2":
     pytest.skip("CTest runs this on the driver stand-in", allow_module_level=True)
 
 U = np.random.default_rng(4).normal(size=(3, 4, 5, 3))
+ALLOCATIONS, QUEUED = 0, 8  # of standin.h's counters
+
+
+def counted(counter):
+    count = ctypes.CDLL("libcuda.so.1").standin_count
+    count.restype = ctypes.c_int64
+    return count(counter)
 
 
 def on_host(tensor):
@@ -55,6 +65,52 @@ def test_dlpack_shares_device_memory_and_copies_on_request():
     assert (ctypes.c_double * 3).from_address(inside(fetched).tensor.data)[:] == [0, 1, 2]
     with pytest.raises(BufferError, match="another device"):
         tensor.__dlpack__(dl_device=(1, 0), copy=False)
+
+
+def queue_a_copy(source, destination):
+    """As another library would: on the legacy default stream, without waiting."""
+    driver, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
+    capsules = [tensor.__dlpack__() for tensor in (destination, source)]
+    addresses = [ctypes.c_uint64(inside(capsule).tensor.data) for capsule in capsules]
+    driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0)
+    driver.cuCtxPushCurrent_v2(context)
+    assert driver.cuMemcpyDtoDAsync_v2(*addresses, ctypes.c_size_t(U.nbytes), None) == 0
+    driver.cuCtxPopCurrent_v2(ctypes.byref(context))
+
+
+@pytest.mark.parametrize(("stream", "left"), [(None, 1), (1, 1), (-1, 1), (2, 0), (0x5A00, 0)])
+def test_only_a_side_stream_waits_for_the_producers_work(stream, left):
+    source, tensor = ft.Tensor(U).to("cuda"), ft.Tensor(0 * U).to("cuda")
+    queue_a_copy(source, tensor)
+    tensor.__dlpack__(stream=stream)
+    assert counted(QUEUED) == left
+    assert_array_equal(on_host(tensor), U)
+
+
+@pytest.mark.parametrize("library", ["torch", "cupy"])
+def test_a_producers_gpu_is_current_while_it_exports(library, monkeypatch):
+    current, seen = [0], []
+
+    @contextlib.contextmanager
+    def device(index):
+        current.append(index)
+        yield
+        current.pop()
+
+    class Array:
+        tensor = ft.Tensor(U).to("cuda:1")
+        __dlpack_device__ = tensor.__dlpack_device__
+
+        def __dlpack__(self, **options):
+            seen.append(current[-1])
+            return self.tensor.__dlpack__(**options)
+
+    cuda = SimpleNamespace(device=device, Device=device)
+    monkeypatch.setitem(
+        sys.modules, library, SimpleNamespace(Tensor=Array, ndarray=Array, cuda=cuda)
+    )
+    assert_array_equal(on_host(ft.Tensor(Array())), U)
+    assert (seen, current) == ([1], [0])
 
 
 def test_evaluate_computes_and_answers_on_the_device():
@@ -111,14 +167,12 @@ def test_a_strided_device_tensor_becomes_a_field():
 
 
 def test_device_memory_lives_as_long_as_its_last_user():
-    count = ctypes.CDLL("libcuda.so.1").standin_count
-    count.restype = ctypes.c_int64
     gc.collect()
-    before = count(0)
+    before = counted(ALLOCATIONS)
     capsule = ft.Tensor(U).to("cuda").__dlpack__()
-    assert count(0) == before + 1
+    assert counted(ALLOCATIONS) == before + 1
     del capsule
-    assert count(0) == before
+    assert counted(ALLOCATIONS) == before
 
 
 def test_a_failed_launch_is_an_error(monkeypatch):

@@ -104,6 +104,18 @@ def test_an_export_holds_the_memory_exactly_as_long_as_it_lives(export):
     assert source() is None
 
 
+@pytest.mark.parametrize("device", [(2, 99), (2, -1), (2, 2**40), (8, 0), (3, 0), (13, 0), (1, 1)])
+def test_a_device_that_cannot_be_served_is_a_buffer_error(device):
+    with pytest.raises(BufferError):
+        ft.Tensor(np.ones(2)).__dlpack__(dl_device=device)
+
+
+@pytest.mark.parametrize("stream", [-1, 0, 1, 7])
+def test_the_cpu_has_no_streams(stream):
+    with pytest.raises(ValueError, match="stream must be None"):
+        ft.Tensor(np.ones(2)).__dlpack__(stream=stream)
+
+
 def test_numpy_conversion_copies_only_when_asked():
     array = np.arange(3.0)
     tensor = ft.Tensor(array)
