@@ -30,11 +30,6 @@ typedef struct ften_cuda_layout {
     ften_arena arena;
 } ften_cuda_layout;
 
-static inline bool ften_border_wraps(ften_border border)
-{
-    return border == FTEN_BORDER_PERIODIC || border == FTEN_BORDER_PERIODIC_CLOSED;
-}
-
 /* Release the layout whatever this returns. */
 ften_status ften_cuda_layout_make(const ften_job *job, ften_cuda_layout *layout, ften_error *error);
 void ften_cuda_layout_release(ften_cuda_layout *layout);

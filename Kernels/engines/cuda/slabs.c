@@ -1,5 +1,6 @@
 #include "engines/cuda/slabs.h"
 
+#include "ir/reach.h"
 #include "support/error.h"
 
 #include <inttypes.h>

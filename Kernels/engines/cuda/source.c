@@ -2,6 +2,7 @@
 
 #include "engines/cuda/writer.h"
 #include "engines/emit.h"
+#include "ir/reach.h"
 #include "support/error.h"
 
 #include <stdlib.h>

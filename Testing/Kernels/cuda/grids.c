@@ -126,7 +126,7 @@ int main(void)
     printf("on %s\n", device_name());
     check_short_rows(FTEN_FLOAT32);
     check_short_rows(FTEN_FLOAT64);
-    for (ften_border border = FTEN_BORDER_EDGE; border <= FTEN_BORDER_ZERO; border++)
+    for (ften_border border = FTEN_BORDER_EDGE; border <= FTEN_BORDER_REFLECT; border++)
         check_thin_grids(border);
     check_more_rows_than_blocks();
     check_piece_of_a_grid(5);

@@ -26,10 +26,13 @@ static void check_in_slabs(const char *text, const corpus_data *data, const ften
 {
     /* Planes, rows and parts of rows, for the grid below. */
     static const int64_t memories[] = {200000, 60000, 30000};
+    /* It makes every window two layers thicker. */
+    bool has_closed_seam = borders && (borders[1] == FTEN_BORDER_PERIODIC_CLOSED ||
+                                       borders[2] == FTEN_BORDER_PERIODIC_CLOSED);
     ften_program *program = compile(text, data, borders);
     for (int i = 0; i < LENGTH(memories); i++) {
         listener heard = {0};
-        limit_device_memory(memories[i]);
+        limit_device_memory(memories[i] + (has_closed_seam ? 6000 : 0));
         check_against(text, program, data->piece, data->piece,
                       (ften_run_options){.progress = listen_to_progress, .context = &heard},
                       tolerance);
@@ -113,8 +116,9 @@ int main(void)
 {
     printf("on %s\n", device_name());
     corpus_data *data = corpus_data_create(FTEN_FLOAT32, 75, 21, 19);
-    for (int first = 0; first < 4; first++) {
-        ften_border borders[3] = {first, (first + 1) % 4, (first + 2) % 4};
+    const int kinds = FTEN_BORDER_REFLECT + 1;
+    for (int first = 0; first < kinds; first++) {
+        ften_border borders[3] = {first, (first + 1) % kinds, (first + 2) % kinds};
         check_in_slabs("{curl(U), laplacian(a), at(b, -3, 2, -2), indexZ, read(x, 9 * a)}", data,
                        borders, 0);
     }
