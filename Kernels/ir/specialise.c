@@ -63,6 +63,8 @@ static ften_value expand_operator(const ften_specialiser *self, ften_node call)
 static ften_value sparse_derivative(const ften_specialiser *self, ften_value x,
                                     ften_value on_patches, int axis)
 {
+    if (!self->stencils->graph.nodes[x].varies)
+        return ften_graph_binary(&self->stencils->graph, FTEN_OP_SUBTRACT, x, x);
     ften_node call = ften_operator_node(FTEN_OPERATOR_SPARSE_GRADIENT, x, FTEN_NO_VALUE);
     call.operands[2] = on_patches;
     return apply(self, call, self->stencils->graph.space, axis);

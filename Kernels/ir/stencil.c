@@ -8,7 +8,9 @@
 enum {
     /* Six neighbours at this cost are about as dear as writing an array and reading it back. It
      * also bounds the recursion below. */
-    DEAREST_RECOMPUTED = 24
+    DEAREST_RECOMPUTED = 24,
+    /* A wide stencil goes on from a temporary once it has cost somewhat more than that. */
+    MOST_WASTED = 8 * DEAREST_RECOMPUTED
 };
 
 static ften_node_facts facts_of(const ften_stencils *stencils, const ften_node *node)
@@ -146,10 +148,15 @@ ften_value ften_stencil_shift(ften_stencils *stencils, ften_value x, const ften_
         return x;
 
     /* Two moves along one axis do not add up at a border, so the inner one is stored. */
-    const ften_node_facts *facts = &stencils->facts[x];
-    if (facts->is_stored || facts->cost > DEAREST_RECOMPUTED || facts->tapped_axes & axes)
+    ften_value original = x;
+    ften_node_facts facts = stencils->facts[x];
+    if (facts.is_stored || facts.cost > DEAREST_RECOMPUTED || facts.wasted > MOST_WASTED ||
+        facts.tapped_axes & axes)
         x = ften_stencil_stored(stencils, x);
+    int32_t node_count = graph->count;
     x = recomputed(graph, x, taps, axes);
+    if (x >= node_count)
+        stencils->facts[original].wasted += graph->count - node_count - 1;
 
     for (int axis = 0; axis < 3; axis++) {
         if (axes >> axis & 1 && stencils->borders[axis] == FTEN_BORDER_ZERO) {

@@ -10,6 +10,7 @@ typedef struct ften_node_facts {
     int32_t cost;        /* of recomputing it, capped */
     int32_t tapped_axes; /* a bit for each axis along which it already reads neighbours */
     int32_t level;       /* how many temporaries deep it is */
+    int32_t wasted;      /* by recomputing it at neighbours, beyond what loading it would cost */
     bool is_stored;      /* it is a temporary, whose number is the node's index */
 } ften_node_facts;
 

@@ -74,7 +74,7 @@ static void convert_row(void *context, int64_t row, int thread)
     (void)thread;
     const conversion *self = context;
     const ften_extent *region = &self->job->region;
-    int64_t height = ften_length(region, 1);
+    int64_t height = ften_last(region, 1) + 1 - ften_first(region, 1);
     int64_t at[3] = {ften_first(region, 0), ften_first(region, 1) + row % height,
                      ften_first(region, 2) + row / height};
     for (; at[0] <= ften_last(region, 0); at[0] += BLOCK)

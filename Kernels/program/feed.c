@@ -191,7 +191,7 @@ static ften_status run_feed(feed *self, ften_report *report, ften_error *error)
         self->result_count += self->feeders[i].call->result_count;
     int64_t length = ften_length(&self->region, 0);
     int64_t grain_bytes =
-        (int64_t)ften_dtype_size(self->feeders->real) * self->result_count * RUN_GRAIN;
+        (int64_t)ften_dtype_size(self->feeders->real) * ften_max(self->result_count, 1) * RUN_GRAIN;
     self->run_length =
         ften_min(ften_max(RUN_BYTES / grain_bytes, 1), (length - 1) / RUN_GRAIN + 1) * RUN_GRAIN;
     self->run_count = (length - 1) / self->run_length + 1;

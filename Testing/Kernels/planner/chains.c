@@ -223,6 +223,13 @@ TEST(chains_take_linear_work_and_few_temporaries)
     }
 }
 
+TEST(a_wide_stencil_stores_what_it_reads)
+{
+    demands wide = plan_chain("let u = u + at(min(max(p * p, v), p / 3 + v) - v, #)\n", 200, "u");
+    assert_int_equal(wide.most_temporaries, 1);
+    assert_in_range(wide.cost, 2 * 200, 4 * 200);
+}
+
 TEST(a_spread_survives_any_scale)
 {
     static samples inputs[NAMES];
@@ -248,6 +255,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_chains_equal_their_statements),
         cmocka_unit_test(a_spread_survives_any_scale),
+        cmocka_unit_test(a_wide_stencil_stores_what_it_reads),
         cmocka_unit_test(chains_take_linear_work_and_few_temporaries)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
