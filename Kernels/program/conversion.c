@@ -16,57 +16,75 @@ typedef struct conversion {
     uint8_t invalid_bits;
 } conversion;
 
-static double read_real(const ften_column *column, int64_t offset)
+#define INLINE static inline __attribute__((always_inline))
+
+/* Where the four rows around a row of results start in a column. A row that the argument lacks is
+ * replaced by its neighbour, which leaves the mean as it is. */
+static void find_rows(const ften_column *column, const ften_extent *extent, const int64_t at[3],
+                      int64_t rows[4])
 {
-    return column->dtype == FTEN_FLOAT32 ? ((const float *)column->data)[offset]
-                                         : ((const double *)column->data)[offset];
+    const int64_t *bounds = extent->bounds;
+    for (int i = 0; i < 4; i++)
+        rows[i] = ften_column_offset(column, at[0], ften_clamp(at[1] + i % 2, bounds[2], bounds[3]),
+                                     ften_clamp(at[2] + i / 2, bounds[4], bounds[5]));
 }
 
-static void write_real(const ften_column *column, int64_t offset, double value)
+/* Sums and counts the valid samples of the four rows, at `count` places from `at` on. */
+INLINE void add_rows(const conversion *self, const ften_column *argument, ften_dtype real,
+                     bool has_invalid, const int64_t at[3], int64_t count, double *restrict sums,
+                     double *restrict counts)
 {
-    if (column->dtype == FTEN_FLOAT32)
-        ((float *)column->data)[offset] = (float)value;
-    else
-        ((double *)column->data)[offset] = value;
-}
-
-/* Adds the row's valid samples, of the `count` from `at` on, to their sums and counts. */
-static void add_row(const conversion *self, const ften_column *argument, const int64_t at[3],
-                    int64_t count, double *sums, double *counts)
-{
-    int64_t first = ften_max(0, ften_first(&argument->extent, 0) - at[0]);
+    int64_t rows[4];
+    int64_t flag_rows[4];
+    find_rows(argument, &argument->extent, at, rows);
+    find_rows(&self->invalid, &argument->extent, at, flag_rows);
+    const uint8_t *flags = self->invalid.data;
+    const float *floats = argument->data;
+    const double *doubles = argument->data;
+    int64_t stride = argument->strides[0];
     int64_t end = ften_min(count, ften_last(&argument->extent, 0) + 1 - at[0]);
-    int64_t start = ften_column_offset(argument, at[0], at[1], at[2]);
-    int64_t flags = ften_column_offset(&self->invalid, at[0], at[1], at[2]);
-    const uint8_t *invalid = self->invalid.data;
-    for (int64_t i = first; i < end; i++) {
-        if (invalid && invalid[flags + i] & self->invalid_bits)
-            continue;
-        sums[i] += read_real(argument, start + i * argument->strides[0]);
-        counts[i]++;
+    for (int64_t i = ften_max(0, ften_first(&argument->extent, 0) - at[0]); i < end; i++) {
+        double sum = 0;
+        int found = 0;
+        for (int row = 0; row < 4; row++) {
+            int64_t place = rows[row] + i * stride;
+            bool is_valid = !has_invalid || !(flags[flag_rows[row] + i] & self->invalid_bits);
+            sum += !is_valid ? 0 : real == FTEN_FLOAT32 ? floats[place] : doubles[place];
+            found += is_valid;
+        }
+        sums[i] = sum;
+        counts[i] = found;
     }
 }
 
-static void convert_block(const conversion *self, int index, const int64_t at[3], int64_t count)
+/* `real` is a constant wherever this is inlined. */
+INLINE void convert_block(const conversion *self, int index, ften_dtype real, const int64_t at[3],
+                          int64_t count)
 {
     const ften_column *argument = &self->job->arguments[index];
     const ften_column *result = &self->job->results[index];
-    const int64_t *bounds = argument->extent.bounds;
-    int64_t x = at[0] + self->first_offset;
-    int64_t y = at[1] + self->first_offset;
-    int64_t z = at[2] + self->first_offset;
+    const int64_t from[3] = {at[0] + self->first_offset, at[1] + self->first_offset,
+                             at[2] + self->first_offset};
     double sums[BLOCK + 1] = {0};
     double counts[BLOCK + 1] = {0};
-    for (int64_t k = ften_max(z, bounds[4]); k <= ften_min(z + 1, bounds[5]); k++)
-        for (int64_t j = ften_max(y, bounds[2]); j <= ften_min(y + 1, bounds[3]); j++)
-            add_row(self, argument, (int64_t[]){x, j, k}, count + 1, sums, counts);
+    if (self->invalid.data && !ften_extent_is_empty(&argument->extent))
+        add_rows(self, argument, real, true, from, count + 1, sums, counts);
+    else if (!ften_extent_is_empty(&argument->extent))
+        add_rows(self, argument, real, false, from, count + 1, sums, counts);
     for (int64_t i = 0; i < count; i++) {
         double found = counts[i] + counts[i + 1];
-        sums[i] = (sums[i] + sums[i + 1]) / (found > 0 ? found : 1);
+        sums[i] = (sums[i] + sums[i + 1]) / (found < 1 ? 1 : found);
     }
     int64_t start = ften_column_offset(result, at[0], at[1], at[2]);
-    for (int64_t i = 0; i < count; i++)
-        write_real(result, start + i * result->strides[0], sums[i]);
+    float *floats = result->data;
+    double *doubles = result->data;
+    int64_t stride = result->strides[0];
+    for (int64_t i = 0; i < count; i++) {
+        if (real == FTEN_FLOAT32)
+            floats[start + i * stride] = (float)sums[i];
+        else
+            doubles[start + i * stride] = sums[i];
+    }
 }
 
 static void convert_row(void *context, int64_t row, int thread)
@@ -77,9 +95,15 @@ static void convert_row(void *context, int64_t row, int thread)
     int64_t height = ften_last(region, 1) + 1 - ften_first(region, 1);
     int64_t at[3] = {ften_first(region, 0), ften_first(region, 1) + row % height,
                      ften_first(region, 2) + row / height};
-    for (; at[0] <= ften_last(region, 0); at[0] += BLOCK)
-        for (int i = 0; i < self->job->call->count; i++)
-            convert_block(self, i, at, ften_min(BLOCK, ften_last(region, 0) + 1 - at[0]));
+    for (; at[0] <= ften_last(region, 0); at[0] += BLOCK) {
+        int64_t count = ften_min(BLOCK, ften_last(region, 0) + 1 - at[0]);
+        for (int i = 0; i < self->job->call->count; i++) {
+            if (self->job->real == FTEN_FLOAT32)
+                convert_block(self, i, FTEN_FLOAT32, at, count);
+            else
+                convert_block(self, i, FTEN_FLOAT64, at, count);
+        }
+    }
 }
 
 static ften_status convert(const ften_operator_job *job, ften_error *error)

@@ -37,7 +37,7 @@ static ften_view view_of(const ften_column *column)
     return view;
 }
 
-ften_status ften_copy_column(const ften_column *from, const ften_column *to, ften_error *error)
+static ften_status copy_column(const ften_column *from, const ften_column *to, ften_error *error)
 {
     ften_view source = view_of(from);
     ften_view destination = view_of(to);
@@ -68,7 +68,7 @@ static ften_status run_on_copies(ften_operator_job job, const ften_column *colum
         FTEN_TRY(ften_host_allocate(samples, size, &data, error));
         copies[i] = ften_linear_column(data, column->dtype, (ften_device){0}, column->extent, 1);
         if (i < input_count)
-            FTEN_TRY(ften_copy_column(column, &copies[i], error));
+            FTEN_TRY(copy_column(column, &copies[i], error));
         *(i < input_count ? &job.report->bytes_from_device : &job.report->bytes_to_device) +=
             samples * (int64_t)size;
     }
@@ -78,7 +78,7 @@ static ften_status run_on_copies(ften_operator_job job, const ften_column *colum
     FTEN_TRY(run_on_cpu(&job, error));
     for (int i = input_count; i < count; i++)
         if (columns[i].device.kind != FTEN_CPU)
-            FTEN_TRY(ften_copy_column(&copies[i], &columns[i], error));
+            FTEN_TRY(copy_column(&copies[i], &columns[i], error));
     return FTEN_OK;
 }
 

@@ -60,7 +60,4 @@ static inline int64_t ften_column_offset(const ften_column *column, int64_t x, i
 /* The part of a column that lies in `extent`. */
 ften_column ften_column_part(const ften_column *column, ften_extent extent);
 
-/* Between columns of one extent, with any types and devices. */
-ften_status ften_copy_column(const ften_column *from, const ften_column *to, ften_error *error);
-
 #endif

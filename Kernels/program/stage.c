@@ -2,7 +2,6 @@
 #include "program/site_run.h"
 
 #include "engines/tally.h"
-#include "fieldtensor/memory.h"
 #include "program/feed.h"
 #include "program/uniforms.h"
 #include "support/error.h"
@@ -15,7 +14,6 @@ typedef struct runner {
     ften_run_options options; /* what the steps see */
     double *uniforms;         /* by node of the plan */
     ften_partial *partials;   /* by reduction */
-    void **reals;             /* by output: null, or its values before they become integers */
     int steps_done;
     int sweeps;
 } runner;
@@ -61,22 +59,14 @@ static ften_column *columns_named(runner *self, ften_space space, const ften_col
     return columns;
 }
 
-static ften_status bind_output(runner *self, const ften_store *store, ften_column *target,
-                               ften_error *error)
+static ften_column output_column(const ften_site_run *run, const ften_store *store)
 {
-    const ften_program *program = self->run->program;
-    const ften_checked_piece *checked = &self->run->checked[program->space];
-    const ften_output *output = &program->outputs[store->index];
-    size_t size = ften_dtype_size(program->real);
-    void **reals = &self->reals[store->index];
-    if (output->dtype != program->real && !*reals)
-        FTEN_TRY(ften_host_allocate(ften_sample_count(&checked->region),
-                                    size * (size_t)output->components, reals, error));
-    char *buffer = *reals ? *reals : checked->piece->outputs[store->index];
-    *target = ften_linear_column(buffer + (size_t)store->component * size, program->real,
-                                 *reals ? (ften_device){0} : checked->piece->output_device,
-                                 checked->region, output->components);
-    return FTEN_OK;
+    const ften_checked_piece *checked = &run->checked[run->program->space];
+    const ften_output *output = &run->program->outputs[store->index];
+    char *buffer = checked->piece->outputs[store->index];
+    return ften_linear_column(buffer + (size_t)store->component * ften_dtype_size(output->dtype),
+                              output->dtype, checked->piece->output_device, checked->region,
+                              output->components);
 }
 
 /* The step may reuse what the one before it read last; what it does not is freed before it runs. */
@@ -91,7 +81,7 @@ static ften_status bind_targets(runner *self, ften_space space, const ften_store
         return ften_fail_memory(error);
     for (int i = 0; i < count; i++) {
         if (stores[i].kind == FTEN_STORE_OUTPUT)
-            FTEN_TRY(bind_output(self, &stores[i], &targets[i], error));
+            targets[i] = output_column(run, &stores[i]);
         if (stores[i].kind != FTEN_STORE_TEMPORARY)
             continue;
         FTEN_TRY(ften_hold_temporary(&run->temporaries, stores[i].index,
@@ -237,19 +227,6 @@ static ften_status run_step(runner *self, const ften_step *step, ften_error *err
     return FTEN_OK;
 }
 
-static ften_status write_integers(const runner *self, int index, ften_error *error)
-{
-    const ften_program *program = self->run->program;
-    const ften_checked_piece *checked = &self->run->checked[program->space];
-    const ften_output *output = &program->outputs[index];
-    ften_extent all = {{1, ften_sample_count(&checked->region) * output->components}};
-    ften_column from =
-        ften_linear_column(self->reals[index], program->real, (ften_device){0}, all, 1);
-    ften_column to = ften_linear_column(checked->piece->outputs[index], output->dtype,
-                                        checked->piece->output_device, all, 1);
-    return ften_copy_column(&from, &to, error);
-}
-
 static ften_status run_steps(runner *self, ften_error *error)
 {
     const ften_stage_run *stage = self->stage;
@@ -257,17 +234,13 @@ static ften_status run_steps(runner *self, ften_error *error)
     const ften_stage *planned = &self->plan->stages[stage->stage];
     self->uniforms = FTEN_NEW(&self->arena, double, self->plan->stencils.graph.count);
     self->partials = FTEN_NEW(&self->arena, ften_partial, program->survey.reduction_count);
-    self->reals = FTEN_NEW(&self->arena, void *, program->lowered.output_count);
-    if (!self->uniforms || !self->partials || !self->reals)
+    if (!self->uniforms || !self->partials)
         return ften_fail_memory(error);
     stage->report->rounded_integers |=
         ften_evaluate_uniforms(program, &self->plan->stencils.graph, self->run->site,
                                self->run->checked, stage->totals, self->uniforms);
     for (; self->steps_done < planned->step_count; self->steps_done++)
         FTEN_TRY(run_step(self, &self->plan->steps[planned->first_step + self->steps_done], error));
-    for (int i = 0; i < program->lowered.output_count; i++)
-        if (self->reals[i])
-            FTEN_TRY(write_integers(self, i, error));
     ften_partials_merge(stage->partials, self->partials, program->survey.reduction_count);
     stage->report->passes += self->sweeps;
     return FTEN_OK;
@@ -283,8 +256,6 @@ ften_status ften_run_steps(const ften_stage_run *stage, ften_error *error)
     self.options.context = &self;
     ften_status status = run_steps(&self, error);
     ften_free_spare(&run->temporaries, run->session);
-    for (int i = 0; self.reals && i < run->program->lowered.output_count; i++)
-        ften_host_free(self.reals[i]);
     ften_arena_release(&self.arena);
     return status;
 }

@@ -1,5 +1,6 @@
 """Long programs against their statements run one by one, at 128^3 in float32."""
 
+import ctypes
 import os
 
 import fieldtensor as ft
@@ -41,6 +42,7 @@ def fields_held(run):
     setting = os.environ.get("FIELDTENSOR_REUSE_MIB", "")
     os.environ["FIELDTENSOR_REUSE_MIB"] = "0"
     run()
+    ctypes.CDLL(None).malloc_trim(0)
     growth = peak_growth(run)
     os.environ["FIELDTENSOR_REUSE_MIB"] = setting
     return growth / FIELD_BYTES
