@@ -24,6 +24,8 @@ typedef struct ften_gather_box {
     float above[3], below[3]; /* an index that is not between these needs `gather_one` */
     float first[3], last[3];  /* the others are clamped to these */
     int strides[3];
+    int lowest, highest; /* of all offsets */
+    int ahead;           /* from an offset to the one that a later line is likely to read */
 } ften_gather_box;
 
 typedef struct ften_block {

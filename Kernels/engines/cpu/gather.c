@@ -8,6 +8,7 @@
 #include <math.h>
 
 enum {
+    ROWS_AHEAD = 2,
     FARTHEST_IN_VECTORS = 1 << 22 /* a float32 holds halves beyond it */
 };
 
@@ -29,7 +30,7 @@ static bool offsets_fit(const ften_column *column)
     return reach <= INT32_MAX;
 }
 
-ften_gather_box ften_gather_box_of(const ften_job *job, const ften_column *column)
+ften_gather_box ften_gather_box_of(const ften_job *job, const ften_column *column, int across_axis)
 {
     /* No index lies between two zeros. */
     ften_gather_box box = {.data = column->data};
@@ -44,7 +45,11 @@ ften_gather_box ften_gather_box_of(const ften_job *job, const ften_column *colum
         box.above[axis] = clamps ? -FLT_MAX : box.first[axis] - 0.5F;
         box.below[axis] = clamps ? FLT_MAX : box.last[axis] + 0.5F;
         box.strides[axis] = ften_length(extent, axis) > 1 ? (int)column->strides[axis] : 0;
+        int reach = box.strides[axis] * (int)(ften_length(extent, axis) - 1);
+        *(reach < 0 ? &box.lowest : &box.highest) += reach;
     }
+    box.ahead =
+        (int)ften_clamp(ROWS_AHEAD * (int64_t)box.strides[across_axis], -INT32_MAX, INT32_MAX);
     return box;
 }
 

@@ -118,7 +118,7 @@ void ften_append_kernel_for(ften_text *text, const ften_pass *pass, const ften_s
     ften_text_append(text,
                      "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n%s\n%s\n",
                      kit->real_bytes, kit->vector_bytes, ften_lanes_text, ften_block_text,
-                     ften_gather_lanes_text, ften_tuple_lanes_text, ften_kernel_words_text);
+                     ften_tuple_lanes_text, ften_gather_lanes_text, ften_kernel_words_text);
     ften_emit_operations(text, pass);
     ften_arena arena = {0};
     ften_engine_pass fused;

@@ -51,7 +51,7 @@ FT_READER(int32) FT_READER(uint32) FT_READER(float32) FT_READER(float64)
                            FT_INDEX(2, given, z, copy)};                                           \
         const ft_places places = ft_locate(&FT_BOX_##column, at);                                  \
         real picked;                                                                               \
-        FT_PICK(picked, FT_TYPE_##column, block->boxes[column].data, places.offsets);              \
+        FT_PICK(picked, FT_TYPE_##column, here.boxes[column].data, &FT_BOX_##column, places.offsets);              \
         if (__builtin_expect(ft_any_lane(~places.are_right), 0))                                   \
             picked = ft_gather_singly(block, column, given, i + (copy) * FT_LANES, at[0], at[1],   \
                                       at[2], places.are_right, picked);                            \

@@ -2,8 +2,9 @@
 #include "engines/cpu/kit.h"
 #include "engines/cpu/lanes.h"
 
-#include "engines/cpu/gather_lanes.h"
 #include "engines/cpu/tuple_lanes.h"
+
+#include "engines/cpu/gather_lanes.h"
 
 #include <math.h>
 
@@ -28,13 +29,13 @@ static void blank(void *row, int64_t count, const uint8_t *bytes, int64_t stride
         blank_strided(row, count, bytes, stride, mask);
 }
 
-FT_INLINE real pick(const void *data, ften_dtype dtype, lane_offsets offsets)
+FT_INLINE real pick(const ften_gather_box *box, ften_dtype dtype, lane_offsets offsets)
 {
     real picked = {0};
     switch (dtype) {
 #define PICK_CASE(dtype, type)                                                                     \
     case dtype:                                                                                    \
-        FT_PICK(picked, type, data, offsets);                                                      \
+        FT_PICK(picked, type, box->data, box, offsets);                                            \
         break;
         FTEN_LANE_TYPES(PICK_CASE)
     default:
@@ -60,7 +61,7 @@ static void gather(void *row, const ften_block *block, int column, ften_dtype dt
                 at[axis] = ft_own_index(block, axis, first);
         }
         ft_places places = ft_locate(&box, at);
-        real picked = pick(box.data, dtype, places.offsets);
+        real picked = pick(&box, dtype, places.offsets);
         if (ft_any_lane(~places.are_right))
             picked = ft_gather_singly(block, column, given, first, at[0], at[1], at[2],
                                       places.are_right, picked);

@@ -228,7 +228,7 @@ static bool prepare(sweep *shared, ften_tiling *tiling, ften_arena *arena)
         !(shared->boxes = FTEN_NEW(arena, ften_gather_box, pass->column_count)))
         return false;
     for (int i = 0; shared->boxes && i < pass->column_count; i++)
-        shared->boxes[i] = ften_gather_box_of(job, &job->columns[i]);
+        shared->boxes[i] = ften_gather_box_of(job, &job->columns[i], tiling->axes[FTEN_ACROSS]);
     if (ften_pass_reduces(pass) &&
         !(shared->partials = FTEN_NEW(arena, ften_partial, tiling->tile_count * pass->store_count)))
         return false;

@@ -7,7 +7,9 @@
 
 static const char program_text[] = "shifted = at(f, -3, 1, 0) - 2 * at(f, 37, 0, -1)\n"
                                    "sloped = at(f, 1) * indexY + indexX - indexZ\n";
-static const char gather_text[] = "r = read(f, indexX + f / 4 - 12, f / 2 - 20, indexZ)";
+static const char gather_text[] =
+    "rough = read(f, indexX + f / 4 - 12, f / 2 - 20, indexZ)\n"
+    "smooth = read(f, indexX * 1.03125 - 2, indexY + indexX / 16 - 3)";
 
 typedef struct field {
     const int64_t *size;
@@ -48,7 +50,9 @@ static bool is_right(const field *f, bool gathers, float *const results[2])
         double own = f->values[i];
         if (gathers)
             all &= results[0][i] ==
-                   value_at(f, lround((double)x + own / 4 - 12), lround(own / 2 - 20), z);
+                       value_at(f, lround((double)x + own / 4 - 12), lround(own / 2 - 20), z) &&
+                   results[1][i] == value_at(f, lround((double)x * 1.03125 - 2),
+                                             lround((double)y + (double)x / 16 - 3), z);
         else
             all &=
                 results[0][i] == value_at(f, x - 3, y + 1, z) - 2 * value_at(f, x + 37, y, z - 1) &&
