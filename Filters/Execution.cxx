@@ -1,37 +1,122 @@
 #include "Execution.h"
 
-#include "Failure.h"
+#include "Adapter/JSON.h"
+
+#include <fieldtensor/memory.h>
 
 #include <vtkAlgorithm.h>
+#include <vtkDataObject.h>
 #include <vtkInformation.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkVersionMacros.h>
 
 #include <algorithm>
-#include <new>
+#include <memory>
 
 namespace fieldtensor
 {
-
-bool Execution::IsStreamed() const
+namespace
 {
-  return this->OutputInformation->Get(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_PIECES()) >
-    this->Ranks.GetSize();
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+// The time of the input's step if it has steps, or else the time that is asked for.
+double TimeOf(
+  vtkDataObject* input, vtkInformation* inputInformation, vtkInformation* outputInformation)
+{
+  vtkInformation* data = input->GetInformation();
+  const bool isAsked = outputInformation && outputInformation->Has(Pipeline::UPDATE_TIME_STEP());
+  if (data->Has(vtkDataObject::DATA_TIME_STEP()) && (!isAsked || IsTemporal(inputInformation)))
+  {
+    return data->Get(vtkDataObject::DATA_TIME_STEP());
+  }
+  return isAsked ? outputInformation->Get(Pipeline::UPDATE_TIME_STEP()) : 0;
 }
 
-void Execution::BeginStep(size_t step, size_t steps)
+}
+
+bool IsTemporal(vtkInformation* information)
 {
-  this->StepLength = 1.0 / static_cast<double>(steps);
-  this->StepStart = static_cast<double>(step) * this->StepLength;
-  if (!ShowProgress(this, 0))
+  return information &&
+    (information->Has(Pipeline::TIME_STEPS()) || information->Has(Pipeline::TIME_RANGE()));
+}
+
+ften_demand DemandOf(
+  vtkInformation* inputInformation, vtkInformation* outputInformation, ften_extent& whole)
+{
+  ften_demand demand = {};
+  if (outputInformation)
   {
-    throw Failure("aborted", FTEN_ABORTED);
+    demand.piece_count = outputInformation->Get(Pipeline::UPDATE_NUMBER_OF_PIECES());
+    demand.ghost_layers = outputInformation->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
+  }
+  if (inputInformation && inputInformation->Has(Pipeline::WHOLE_EXTENT()))
+  {
+    std::copy_n(inputInformation->Get(Pipeline::WHOLE_EXTENT()), 6, whole.bounds);
+    demand.whole_extent = &whole;
+  }
+  return demand;
+}
+
+std::string Outcome::ToJSON() const
+{
+  char* text = nullptr;
+  ften_dataset_report_print(&this->Report, &this->Error, &JSONCodec, &text, nullptr);
+  const std::unique_ptr<char, decltype(&ften_host_free)> owner(text, ften_host_free);
+  return text ? text : R"({"error": "out of memory"})";
+}
+
+void Outcome::Log(vtkObject* speaker) const
+{
+  for (int i = 0; i < this->Report.warning_count; ++i)
+  {
+    vtkWarningWithObjectMacro(speaker, << this->Report.warnings[i]);
+  }
+  if (this->Error.status != FTEN_OK && this->Error.status != FTEN_ABORTED)
+  {
+    vtkErrorWithObjectMacro(speaker, << this->Error.message);
   }
 }
 
-bool Execution::ShowProgress(void* execution, double fraction)
+Execution::Execution(vtkAlgorithm* filter, vtkDataObject* input, vtkDataObject* output,
+  vtkInformation* inputInformation, vtkInformation* outputInformation)
+  : Data(input, output)
+  , InputInformation(inputInformation)
+  , OutputInformation(outputInformation)
+  , Filter(filter)
+{
+  this->Data.demand = DemandOf(inputInformation, outputInformation, this->WholeExtent);
+  this->Data.timeline.time = TimeOf(input, inputInformation, outputInformation);
+  this->Options.progress = ShowProgress;
+  this->Options.show_source = KeepSource;
+  this->Options.context = this;
+}
+
+void Execution::Finish(ften_status status)
+{
+  status = this->Data.Finish(status, &this->Error);
+  // A time copied from a static input could pass for the one asked next.
+  if (!IsTemporal(this->InputInformation) && IsTemporal(this->OutputInformation))
+  {
+    vtkDataObject::GetData(this->OutputInformation)
+      ->GetInformation()
+      ->Set(vtkDataObject::DATA_TIME_STEP(), this->Data.timeline.time);
+  }
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 0)
+  if (status == FTEN_ABORTED)
+  {
+    this->Filter->SetAbortOutput(true); // on the ranks that were only told of it, too
+  }
+#endif
+  if (this->Data.communicator.rank == 0)
+  {
+    this->Log(this->Filter);
+  }
+}
+
+bool Execution::ShowProgress(void* execution, double progress)
 {
   auto* self = static_cast<Execution*>(execution);
-  const double progress = self->StepStart + fraction * self->StepLength;
   const auto now = std::chrono::steady_clock::now();
   // An event is dear in ParaView, but it is also the user's only chance to abort. The executive
   // sends the last one itself.
@@ -43,7 +128,11 @@ bool Execution::ShowProgress(void* execution, double fraction)
     self->ShownAt = now;
     self->Filter->UpdateProgress(self->ProgressShown);
   }
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 0)
+  return !self->Filter->CheckAbort();
+#else
   return !self->Filter->GetAbortExecute();
+#endif
 }
 
 void Execution::KeepSource(void* execution, const char* source)

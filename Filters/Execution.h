@@ -1,12 +1,8 @@
-// What vtkFieldTensorFilter hands a subclass for one execution.
+// One execution of a filter: what its call of the library takes and gives.
 #ifndef fieldtensor_Execution_h
 #define fieldtensor_Execution_h
 
-#include "Blocks.h"
-#include "Report.h"
-#include "Team.h"
-
-#include <fieldtensor/run.h>
+#include "Adapter/Dataset.h"
 
 #include <chrono>
 #include <string>
@@ -18,36 +14,50 @@ class vtkInformation;
 namespace fieldtensor
 {
 
-struct Execution
+bool IsTemporal(vtkInformation* information);
+
+// What is asked of a filter. The result may point to `whole`.
+ften_demand DemandOf(
+  vtkInformation* inputInformation, vtkInformation* outputInformation, ften_extent& whole);
+
+struct Outcome
 {
-  vtkAlgorithm* Filter;
+  Outcome() = default;
+  Outcome(const Outcome&) = delete;
+  void operator=(const Outcome&) = delete;
+  ~Outcome() { ften_dataset_report_release(&this->Report); }
+
+  std::string ToJSON() const;
+
+  // The warnings and the error, unless the user has aborted.
+  void Log(vtkObject* speaker) const;
+
+  ften_dataset_report Report = {};
+  ften_error Error = {};
+};
+
+class Execution : public Outcome
+{
+public:
+  // `output` becomes a shallow copy of `input`. A writer's or reader's information may be null.
+  Execution(vtkAlgorithm* filter, vtkDataObject* input, vtkDataObject* output,
+    vtkInformation* inputInformation, vtkInformation* outputInformation);
+
+  // Takes the status of the library's call: settles the output, and logs on rank 0.
+  void Finish(ften_status status);
+
+  Dataset Data;
+  ften_run_options Options = {}; // with progress and abort
   vtkInformation* InputInformation;
   vtkInformation* OutputInformation;
-  vtkDataObject* Input;
-  vtkDataObject* Output; // starts as a shallow copy of Input
-  const Team& Ranks;
-  Report& Result;
-  std::vector<Block> Blocks = {};
+  std::vector<std::string> Sources; // of the compiled kernels that ran, each once
 
-  // For the library's runs: the device, this rank's share of its node, progress and abort.
-  ften_run_options Options = {};
-
-  // The sources of the compiled kernels that ran with Options, each once.
-  std::vector<std::string> Sources = {};
-
-  // Whether the pipeline asks for more pieces than there are ranks, one after another.
-  bool IsStreamed() const;
-
-  // Makes the next runs the part of the progress bar that starts at `step` of `steps`. Throws if
-  // the user has aborted.
-  void BeginStep(size_t step, size_t steps);
-
-  // Options.progress and Options.show_source.
+private:
   static bool ShowProgress(void* execution, double fraction);
   static void KeepSource(void* execution, const char* source);
 
-  double StepStart = 0;
-  double StepLength = 1;
+  vtkAlgorithm* Filter;
+  ften_extent WholeExtent = {};
   double ProgressShown = 0;
   std::chrono::steady_clock::time_point ShownAt = std::chrono::steady_clock::now();
 };

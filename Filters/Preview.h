@@ -4,7 +4,7 @@
 
 #include "vtkFieldTensorFiltersModule.h" // for the export macro
 
-#include <fieldtensor/program.h>
+#include <fieldtensor/calculation.h>
 
 #include <string>
 #include <vector>
@@ -17,8 +17,7 @@ namespace fieldtensor
 struct VTKFIELDTENSORFILTERS_EXPORT Preview
 {
   // `standIn` has the input's arrays, and needs no samples.
-  Preview(vtkDataSet* standIn, bool isImage, const std::string& text,
-    const ften_compile_options& options, int attributeType);
+  Preview(vtkDataSet* standIn, ften_mesh_kind kind, const ften_calculation& calculation);
 
   struct Output
   {
@@ -30,6 +29,7 @@ struct VTKFIELDTENSORFILTERS_EXPORT Preview
   ften_error Error = {};
   std::vector<Output> Outputs;
   std::vector<std::string> Warnings;
+  std::vector<std::string> Notes;
 };
 
 }

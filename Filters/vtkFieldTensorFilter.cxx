@@ -1,7 +1,7 @@
 #include "vtkFieldTensorFilter.h"
 
+#include "Adapter/Controller.h"
 #include "Execution.h"
-#include "Failure.h"
 
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
@@ -9,9 +9,6 @@
 #include <vtkInformationVector.h>
 #include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
-
-#include <chrono>
-#include <optional>
 
 namespace
 {
@@ -35,15 +32,8 @@ void ReleasePreviousResults(vtkInformation* outputInformation)
 
 }
 
-struct vtkFieldTensorFilter::vtkInternals
-{
-  std::optional<fieldtensor::Team> Ranks;
-  fieldtensor::Report Result;
-  std::string ReportText;
-};
-
 vtkFieldTensorFilter::vtkFieldTensorFilter()
-  : Internals(std::make_unique<vtkInternals>())
+  : Report(fieldtensor::Outcome().ToJSON())
 {
   this->SetController(vtkMultiProcessController::GetGlobalController());
 }
@@ -56,12 +46,6 @@ vtkFieldTensorFilter::~vtkFieldTensorFilter()
 void vtkFieldTensorFilter::SetController(vtkMultiProcessController* controller)
 {
   vtkSetObjectBodyMacro(Controller, vtkMultiProcessController, controller);
-}
-
-const char* vtkFieldTensorFilter::GetReport()
-{
-  this->Internals->ReportText = this->Internals->Result.ToJSON();
-  return this->Internals->ReportText.c_str();
 }
 
 int vtkFieldTensorFilter::FillInputPortInformation(int, vtkInformation* info)
@@ -90,52 +74,21 @@ int vtkFieldTensorFilter::RequestUpdateExtent(
 int vtkFieldTensorFilter::RequestData(
   vtkInformation*, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  const auto start = std::chrono::steady_clock::now();
-  std::optional<fieldtensor::Team>& ranks = this->Internals->Ranks;
-  if (!ranks || ranks->GetController() != this->Controller)
+  vtkInformation* inputInformation = inputVector[0]->GetInformationObject(0);
+  vtkInformation* outputInformation = outputVector->GetInformationObject(0);
+  vtkDataObject* input = vtkDataObject::GetData(inputInformation);
+  vtkSmartPointer<vtkDataObject> copy = vtkDataObject::GetData(outputInformation);
+  if (!copy->IsA(input->GetClassName()))
   {
-    ranks.emplace(this->Controller);
+    copy = vtk::TakeSmartPointer(input->NewInstance());
   }
-  fieldtensor::Report& report = this->Internals->Result;
-  report = {};
-  fieldtensor::Execution execution = { this, inputVector[0]->GetInformationObject(0),
-    outputVector->GetInformationObject(0), vtkDataObject::GetData(inputVector[0]),
-    vtkDataObject::GetData(outputVector), *ranks, report };
+  ReleasePreviousResults(outputInformation);
+
+  fieldtensor::Execution execution(this, input, copy, inputInformation, outputInformation);
   execution.Options.device = this->Device.c_str();
-  execution.Options.progress = fieldtensor::Execution::ShowProgress;
-  execution.Options.show_source = fieldtensor::Execution::KeepSource;
-  execution.Options.context = &execution;
-  ranks->ShareNode(execution.Options);
-  ReleasePreviousResults(execution.OutputInformation);
-
-  bool aborted = false;
-  try
-  {
-    ranks->Together(
-      [&] { execution.Blocks = fieldtensor::CopyBlocks(execution.Input, execution.Output); });
-    ranks->Together([&] { this->Execute(execution); });
-  }
-  catch (const fieldtensor::Failure& failure)
-  {
-    aborted = failure.Status == FTEN_ABORTED;
-    report.Error = failure.what();
-    report.Outputs.clear();
-    fieldtensor::CopyBlocks(execution.Input, execution.Output);
-  }
-  report.Merge(*ranks);
-  report.Seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-
-  if (ranks->GetRank() == 0 && !aborted)
-  {
-    for (const std::string& warning : report.Warnings)
-    {
-      vtkWarningMacro(<< warning);
-    }
-    if (report.Error)
-    {
-      vtkErrorMacro(<< *report.Error);
-    }
-  }
+  execution.Data.communicator = fieldtensor::CommunicatorOf(this->Controller);
+  execution.Finish(static_cast<ften_status>(this->Execute(execution)));
+  this->Report = execution.ToJSON();
   return 1;
 }
 

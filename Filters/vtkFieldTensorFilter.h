@@ -12,7 +12,6 @@
 
 #include <vtkPassInputTypeAlgorithm.h>
 
-#include <memory> // for std::unique_ptr
 #include <string> // for std::string
 
 class vtkMultiProcessController;
@@ -53,19 +52,18 @@ public:
   ///@}
 
   /**
-   * What the last execution did, as JSON. The text lasts until the next call.
+   * What the last execution did, as JSON.
    */
-  const char* GetReport();
+  vtkGetCharFromStdStringMacro(Report);
 
 protected:
   vtkFieldTensorFilter();
   ~vtkFieldTensorFilter() override;
 
   /**
-   * Adds arrays to the output blocks, or throws a fieldtensor::Failure. It runs on every rank, and
-   * must not throw on only some of them before its last collective call: see Team::Together.
+   * Makes the one call of the library, on every rank, and gives its ften_status.
    */
-  virtual void Execute(fieldtensor::Execution& execution) = 0;
+  virtual int Execute(fieldtensor::Execution& execution) = 0;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
@@ -79,8 +77,7 @@ private:
   vtkFieldTensorFilter(const vtkFieldTensorFilter&) = delete;
   void operator=(const vtkFieldTensorFilter&) = delete;
 
-  struct vtkInternals;
-  std::unique_ptr<vtkInternals> Internals;
+  std::string Report;
 };
 
 #endif

@@ -1,8 +1,10 @@
 #include "vtkNumPyTensorReader.h"
 
-#include "Messages.h"
-#include "Team.h"
-#include "TensorSeries.h"
+#include "Adapter/JSON.h"
+#include "Choice.h"
+#include "Execution.h"
+
+#include <fieldtensor/series.h>
 
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -11,37 +13,20 @@
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#include <chrono>
+#include <algorithm>
 
 using namespace fieldtensor;
-
-namespace
-{
-
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 // The pipeline is never told of a failure: it would stop on this rank alone, and leave the others
 // waiting in the next filter.
-void Attempt(Report& report, const std::function<void()>& work)
-{
-  try
-  {
-    Team(nullptr).Together(work);
-  }
-  catch (const Failure& failure)
-  {
-    report.Error = failure.what();
-    report.Outputs.clear();
-  }
-}
-
-}
-
 struct vtkNumPyTensorReader::vtkInternals
 {
-  std::optional<TensorSeries> Series;
-  fieldtensor::Report Opening;
-  bool IsOpeningLogged = false;
+  ~vtkInternals() { ften_series_free(this->Series); }
+
+  ften_series* Series = nullptr;
+  Outcome Opening;
+  int WarningsLogged = 0;
 };
 
 vtkStandardNewMacro(vtkNumPyTensorReader);
@@ -70,30 +55,32 @@ void vtkNumPyTensorReader::ClearFileNames()
 int vtkNumPyTensorReader::RequestInformation(
   vtkInformation*, vtkInformationVector**, vtkInformationVector* outputVector)
 {
+  this->Internals = std::make_unique<vtkInternals>();
   vtkInternals& state = *this->Internals;
-  state = {};
-  const ImagePlace given = { this->AttributeType, {}, { this->Origin, this->Origin + 3 },
-    { this->Spacing, this->Spacing + 3 } };
-  Attempt(state.Opening,
-    [&] { state.Series.emplace(this->FileNames, this->Axes, given, state.Opening); });
+  const Texts paths(this->FileNames);
+  const ften_series_options options = { paths.data(), paths.Count(), &JSONCodec, this->Axes.c_str(),
+    this->Sample, static_cast<ften_association>(this->AttributeType), this->Origin, this->Spacing };
+  ften_series_open(&options, &state.Series, &state.Opening.Report, &state.Opening.Error);
   this->Report = state.Opening.ToJSON();
 
-  const ImagePlace& place = state.Series ? state.Series->GetPlace() : given;
-  int extent[6];
-  place.Extent.To(extent);
   vtkInformation* output = outputVector->GetInformationObject(0);
-  output->Set(Pipeline::WHOLE_EXTENT(), extent, 6);
-  output->Set(vtkDataObject::ORIGIN(), place.Origin.data(), 3);
-  output->Set(vtkDataObject::SPACING(), place.Spacing.data(), 3);
-  output->Set(vtkDataObject::DIRECTION(), place.Direction.data(), 9);
+  output->Set(Pipeline::WHOLE_EXTENT(), 0, -1, 0, -1, 0, -1);
   output->Set(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT(), 1);
   output->Remove(Pipeline::TIME_STEPS());
   output->Remove(Pipeline::TIME_RANGE());
-  const std::vector<double> times = state.Series ? state.Series->GetTimes() : std::vector<double>();
-  if (!times.empty())
+  if (!state.Series)
   {
-    const double range[2] = { times.front(), times.back() };
-    output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+    return 1;
+  }
+  const ften_mesh image = ften_series_image(state.Series, 0, nullptr);
+  std::copy_n(image.extent.bounds, 6, output->Get(Pipeline::WHOLE_EXTENT()));
+  output->Set(vtkDataObject::ORIGIN(), image.origin, 3);
+  output->Set(vtkDataObject::SPACING(), image.spacing, 3);
+  output->Set(vtkDataObject::DIRECTION(), image.direction, 9);
+  if (const ften_timeline steps = ften_series_timeline(state.Series); steps.step_count > 0)
+  {
+    const double range[2] = { steps.step_times[0], steps.step_times[steps.step_count - 1] };
+    output->Set(Pipeline::TIME_STEPS(), steps.step_times, steps.step_count);
     output->Set(Pipeline::TIME_RANGE(), range, 2);
   }
   return 1;
@@ -102,36 +89,50 @@ int vtkNumPyTensorReader::RequestInformation(
 int vtkNumPyTensorReader::RequestData(
   vtkInformation*, vtkInformationVector**, vtkInformationVector* outputVector)
 {
-  const auto start = std::chrono::steady_clock::now();
   vtkInternals& state = *this->Internals;
   vtkInformation* request = outputVector->GetInformationObject(0);
   vtkImageData* output = vtkImageData::GetData(request);
   output->Initialize();
-  fieldtensor::Report report = state.Opening;
-  if (state.Series)
+  if (!state.Series)
   {
-    const double time = request->Has(Pipeline::UPDATE_TIME_STEP())
-      ? request->Get(Pipeline::UPDATE_TIME_STEP())
-      : VTK_DOUBLE_MIN;
-    const Box extent =
-      Box::From(request->Get(Pipeline::UPDATE_EXTENT())).Meet(state.Series->GetPlace().Extent);
-    Attempt(report, [&] { state.Series->Read(time, extent, output, report); });
+    state.Opening.Log(this);
+    return 1;
   }
-  if (report.Error)
+  const int step = request->Has(Pipeline::UPDATE_TIME_STEP())
+    ? ften_series_step_at(state.Series, request->Get(Pipeline::UPDATE_TIME_STEP()))
+    : 0;
+  ften_extent wanted;
+  std::copy_n(request->Get(Pipeline::UPDATE_EXTENT()), 6, wanted.bounds);
+  const ften_mesh mesh = ften_series_image(state.Series, step, &wanted);
+  int extent[6];
+  std::copy_n(mesh.extent.bounds, 6, extent);
+  const vtkNew<vtkImageData> image;
+  image->SetExtent(extent);
+  image->SetOrigin(mesh.origin);
+  image->SetSpacing(mesh.spacing);
+  image->SetDirectionMatrix(mesh.direction);
+
+  Outcome outcome;
+  Dataset dataset(image, output);
+  const ften_status status =
+    ften_series_read(state.Series, step, &dataset, &JSONCodec, &outcome.Report, &outcome.Error);
+  if (dataset.Finish(status, &outcome.Error) != FTEN_OK)
   {
     output->Initialize();
   }
-  report.Seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  this->Report = report.ToJSON();
-
-  // Warnings are the same for every rank and time step; an error may not be.
-  vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
-  if (state.IsOpeningLogged || (ranks && ranks->GetLocalProcessId() != 0))
+  else if (const double* times = ften_series_timeline(state.Series).step_times)
   {
-    report.Warnings.clear();
+    output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), times[step]);
   }
-  state.IsOpeningLogged = true;
-  Log(report, this);
+  this->Report = outcome.ToJSON();
+
+  // Warnings are mostly the same for every rank and time step; an error may not be.
+  vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
+  int& warnings = outcome.Report.warning_count;
+  const bool areNew = warnings > state.WarningsLogged;
+  state.WarningsLogged = std::max(state.WarningsLogged, warnings);
+  warnings = areNew && (!ranks || ranks->GetLocalProcessId() == 0) ? warnings : 0;
+  outcome.Log(this);
   return 1;
 }
 
@@ -143,6 +144,7 @@ void vtkNumPyTensorReader::PrintSelf(ostream& os, vtkIndent indent)
     os << indent << "FileName: " << path << "\n";
   }
   os << indent << "Axes: " << this->Axes << "\n"
+     << indent << "Sample: " << this->Sample << "\n"
      << indent << "AttributeType: " << this->AttributeType << "\n"
      << indent << "Origin: " << this->Origin[0] << " " << this->Origin[1] << " " << this->Origin[2]
      << "\n"

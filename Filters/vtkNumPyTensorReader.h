@@ -43,6 +43,14 @@ public:
 
   ///@{
   /**
+   * The entry to read along the axis that Axes calls B; 0 by default.
+   */
+  vtkSetMacro(Sample, int);
+  vtkGetMacro(Sample, int);
+  ///@}
+
+  ///@{
+  /**
    * vtkDataObject::POINT (the default) or vtkDataObject::CELL.
    */
   vtkSetClampMacro(AttributeType, int, 0, 1);
@@ -73,6 +81,7 @@ protected:
 
   std::vector<std::string> FileNames;
   std::string Axes;
+  int Sample = 0;
   int AttributeType = 0;
   double Origin[3] = { 0, 0, 0 };
   double Spacing[3] = { 1, 1, 1 };

@@ -14,17 +14,10 @@
 #include <vtkDataObjectAlgorithm.h>
 #include <vtkSmartPointer.h> // for vtkSmartPointer
 
-#include <optional> // for std::optional
-#include <string>   // for std::string
-#include <vector>   // for std::vector
+#include <string> // for std::string
+#include <vector> // for std::vector
 
 class vtkMultiProcessController;
-
-namespace fieldtensor
-{
-class Team;
-struct Report;
-}
 
 class VTKFIELDTENSORFILTERS_EXPORT vtkNumPyTensorWriter : public vtkDataObjectAlgorithm
 {
@@ -113,8 +106,9 @@ private:
   vtkNumPyTensorWriter(const vtkNumPyTensorWriter&) = delete;
   void operator=(const vtkNumPyTensorWriter&) = delete;
 
-  void WriteSteps(const fieldtensor::Team& team, fieldtensor::Report& report,
-    std::optional<double>& timeToRestore);
+  // `pipeline` is the input's information, or null. No times stand for the current step.
+  std::vector<double> GetTimesToWrite(vtkInformation* pipeline);
+  bool WriteSteps(vtkInformation* pipeline, const std::vector<double>& times);
   vtkSmartPointer<vtkDataObject> UpdateInput(const double* time); // null after a failure
 
   // Only during UpdateInput.

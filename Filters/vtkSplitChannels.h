@@ -54,7 +54,7 @@ protected:
   vtkSplitChannels() = default;
   ~vtkSplitChannels() override = default;
 
-  void Execute(fieldtensor::Execution& execution) override;
+  int Execute(fieldtensor::Execution& execution) override;
 
   std::string Array = "Channels";
   std::string Channels;

@@ -1,78 +1,31 @@
 #include "vtkStackChannels.h"
 
-#include "Cautions.h"
+#include "Adapter/JSON.h"
+#include "Choice.h"
 #include "Execution.h"
-#include "Failure.h"
-#include "Layout.h"
-#include "Ownership.h"
-#include "Selection.h"
-#include "Splitting.h"
 
-#include <fieldtensor/channels.h>
+#include <fieldtensor/stacking.h>
 
-#include <vtkDataSet.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <algorithm>
 
 using namespace fieldtensor;
-
-namespace
-{
+using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 static_assert(int{ vtkStackChannels::NORMALIZE_STANDARD } == FTEN_NORMALIZE_STANDARD);
 static_assert(int{ vtkStackChannels::NORMALIZE_MINMAX } == FTEN_NORMALIZE_MINMAX);
-
-// Collective. It is the first half of the progress bar.
-std::vector<ften_statistics> Measure(Execution& execution, const Selection& selection, int count)
-{
-  const Layout layout(execution, selection.GetActiveBlocks(execution));
-  WarnOfSharedPoints(execution, layout, selection.Association);
-  std::vector<ften_statistics> mine(count);
-  execution.Ranks.Together(
-    [&]
-    {
-      size_t step = 0;
-      for (const Selection::Part& part : selection.Parts)
-      {
-        execution.BeginStep(step++, 2 * selection.Parts.size());
-        if (part.Samples > 0)
-        {
-          const Ownership ownership(execution, layout, part.Block, selection.Association);
-          ften_piece piece = {};
-          ownership.Apply(piece);
-          const ften_sample_filter owned = { piece.extent, piece.owned_extent, piece.skip,
-            piece.skip_bits };
-          Call(ften_statistics_add, part.Channels.data(), count, &owned, mine.data(),
-            &execution.Options, &execution.Result.Run);
-        }
-      }
-    });
-  std::vector<ften_statistics> totals(count);
-  const std::vector<ften_statistics> all = execution.Ranks.Gather(mine);
-  for (size_t at = 0; at < all.size(); at += count)
-  {
-    ften_statistics_merge(totals.data(), &all[at], count);
-  }
-  execution.Result.Stages = 2;
-  return totals;
-}
-
-void Stack(Execution& execution, const Selection::Part& part, int association,
-  RecordedArray stacked, const ChannelRecord& record)
-{
-  stacked.ComponentNames = record.GetChannelNames();
-  const NewArray array = stacked.Allocate(part.Samples);
-  const ften_view tensor = TuplesOf(array, stacked.Type);
-  Call(ften_channels_stack, part.Channels.data(), record.GetChannels(), record.Affines.data(),
-    &tensor, 1, &execution.Options, &execution.Result.Run);
-  vtkDataSet* output = execution.Blocks[part.Block].Output;
-  Attach(output->GetAttributes(association), array.Array, true);
-  StoreRecord(output, association, stacked.Name, &record);
-  CountOutput(array.Array, association, execution.Result);
-}
-
-}
+static_assert(int{ vtkStackChannels::NORMALIZE_AFFINE } == FTEN_NORMALIZE_AFFINE);
 
 vtkStandardNewMacro(vtkStackChannels);
+
+vtkStackChannels::~vtkStackChannels()
+{
+  this->ForgetStatistics();
+}
 
 void vtkStackChannels::AddArray(const char* name)
 {
@@ -110,45 +63,99 @@ void vtkStackChannels::ClearBias()
   this->Modified();
 }
 
-void vtkStackChannels::Execute(Execution& execution)
+void vtkStackChannels::AddUnscaled(const char* name)
 {
-  if (this->Arrays.empty())
-  {
-    throw Failure("Arrays is empty: choose the arrays to stack");
-  }
-  const Selection selection(execution, this->Arrays, this->AttributeType);
-  const CommonChannels channels(execution, selection);
-  const bool measures =
-    this->Normalize == NORMALIZE_STANDARD || this->Normalize == NORMALIZE_MINMAX;
-  const std::vector<ften_statistics> statistics =
-    measures ? Measure(execution, selection, channels.Count) : std::vector<ften_statistics>();
+  this->Unscaled.emplace_back(name ? name : "");
+  this->Modified();
+}
 
-  const bool normalizes = this->Normalize != NORMALIZE_NONE;
-  const ften_dtype types[] = { channels.GetAutomaticType(normalizes), FTEN_FLOAT32, FTEN_FLOAT64 };
-  const RecordedArray stacked = {
-    this->ResultArrayName.empty() ? "Channels" : this->ResultArrayName, types[this->ElementType],
-    {}, normalizes || this->ElementType != ELEMENT_AUTO ? VTK_VOID : channels.SharedVTKType
-  };
-  const size_t steps = selection.Parts.size() * (measures ? 2 : 1);
-  size_t step = steps - selection.Parts.size();
-  for (const Selection::Part& part : selection.Parts)
+void vtkStackChannels::ClearUnscaled()
+{
+  this->Unscaled.clear();
+  this->Modified();
+}
+
+void vtkStackChannels::ForgetStatistics()
+{
+  ften_scaling_fit_free(this->AllSteps);
+  this->AllSteps = nullptr;
+}
+
+// The pipeline asks this after any change here or upstream, but not for another time.
+int vtkStackChannels::RequestInformation(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  this->ForgetStatistics();
+  return this->Superclass::RequestInformation(request, inputVector, outputVector);
+}
+
+ften_stack_options vtkStackChannels::GetScalingOptions()
+{
+  ften_stack_options options = {};
+  options.normalization = static_cast<ften_normalization>(this->Normalize);
+  options.scales = this->Scale.data();
+  options.scale_count = static_cast<int>(this->Scale.size());
+  options.biases = this->Bias.data();
+  options.bias_count = static_cast<int>(this->Bias.size());
+  options.mask = this->Mask.c_str();
+  options.scaling = this->Scaling.c_str();
+  options.all_steps = this->Statistics == STATISTICS_ALL_STEPS ? &this->AllSteps : nullptr;
+  return options;
+}
+
+int vtkStackChannels::GetWantedStep(vtkInformation* input)
+{
+  const ften_stack_options options = this->GetScalingOptions();
+  return ften_stack_wanted_step(&options, input->Length(Pipeline::TIME_STEPS()));
+}
+
+int vtkStackChannels::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  vtkInformation* input = inputVector[0]->GetInformationObject(0);
+  const int step = this->GetWantedStep(input);
+  const bool isAsked = outputVector->GetInformationObject(0)->Has(Pipeline::UPDATE_TIME_STEP());
+  if (step >= 0 || (this->AllSteps && !isAsked))
   {
-    execution.BeginStep(step++, steps);
-    ChannelRecord record = selection.Describe(execution, part);
-    if (this->Normalize == NORMALIZE_AFFINE)
-    {
-      Call(ften_affines_from_lists, this->Scale.data(), static_cast<int>(this->Scale.size()),
-        this->Bias.data(), static_cast<int>(this->Bias.size()), record.Affines.data(),
-        channels.Count);
-    }
-    const std::vector<std::string> names = record.GetChannelNames();
-    for (size_t c = 0; c < statistics.size(); ++c)
-    {
-      Call(ften_affine_from_statistics, static_cast<ften_normalization>(this->Normalize),
-        &statistics[c], names[c].c_str(), &record.Affines[c]);
-    }
-    Stack(execution, part, selection.Association, stacked, record);
+    input->Set(Pipeline::UPDATE_TIME_STEP(), input->Get(Pipeline::TIME_STEPS(), std::max(step, 0)));
   }
+  return this->Superclass::RequestUpdateExtent(request, inputVector, outputVector);
+}
+
+int vtkStackChannels::RequestData(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  const bool onlyMeasures = this->GetWantedStep(inputVector[0]->GetInformationObject(0)) >= 0;
+  const int result = this->Superclass::RequestData(request, inputVector, outputVector);
+  request->Remove(Pipeline::CONTINUE_EXECUTING());
+  if (onlyMeasures && this->AllSteps)
+  {
+    request->Set(Pipeline::CONTINUE_EXECUTING(), 1);
+  }
+  return result;
+}
+
+int vtkStackChannels::Execute(Execution& execution)
+{
+  const Texts arrays(this->Arrays);
+  const Texts unscaled(this->Unscaled);
+  const ften_dtype types[] = { FTEN_NO_DTYPE, FTEN_FLOAT32, FTEN_FLOAT64 };
+  ften_stack_options options = this->GetScalingOptions();
+  options.arrays = { arrays.data(), arrays.Count(), AssociationChoice(this->AttributeType) };
+  options.result_name = this->ResultArrayName.c_str();
+  options.dtype = types[this->ElementType];
+  options.unscaled = unscaled.data();
+  options.unscaled_count = unscaled.Count();
+  options.json = &JSONCodec;
+  execution.Data.timeline.step_times = execution.InputInformation->Get(Pipeline::TIME_STEPS());
+  execution.Data.timeline.step_count = execution.InputInformation->Length(Pipeline::TIME_STEPS());
+  const ften_status status = ften_dataset_stack(
+    &execution.Data, &options, &execution.Options, &execution.Report, &execution.Error);
+  if (status != FTEN_OK)
+  {
+    this->ForgetStatistics();
+  }
+  return status;
 }
 
 void vtkStackChannels::PrintSelf(ostream& os, vtkIndent indent)
@@ -169,4 +176,8 @@ void vtkStackChannels::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "Normalize: " << this->Normalize << "\n";
   printList("Scale", this->Scale);
   printList("Bias", this->Bias);
+  printList("Unscaled", this->Unscaled);
+  os << indent << "Statistics: " << this->Statistics << "\n"
+     << indent << "Mask: " << this->Mask << "\n"
+     << indent << "Scaling: " << this->Scaling << "\n";
 }

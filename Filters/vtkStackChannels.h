@@ -12,6 +12,9 @@
 
 #include <vector> // for std::vector
 
+struct ften_scaling_fit;
+struct ften_stack_options;
+
 class VTKFIELDTENSORFILTERS_EXPORT vtkStackChannels : public vtkFieldTensorFilter
 {
 public:
@@ -32,6 +35,12 @@ public:
     NORMALIZE_STANDARD,
     NORMALIZE_MINMAX,
     NORMALIZE_AFFINE
+  };
+
+  enum StatisticsSpans
+  {
+    STATISTICS_THIS_STEP,
+    STATISTICS_ALL_STEPS
   };
 
   ///@{
@@ -77,11 +86,46 @@ public:
   void ClearBias();
   ///@}
 
+  ///@{
+  /**
+   * Which time steps are measured; STATISTICS_THIS_STEP by default.
+   */
+  vtkSetClampMacro(Statistics, int, STATISTICS_THIS_STEP, STATISTICS_ALL_STEPS);
+  vtkGetMacro(Statistics, int);
+  ///@}
+
+  ///@{
+  /**
+   * A formula that is 0 where samples are not to be measured. Empty by default.
+   */
+  vtkSetStdStringFromCharMacro(Mask);
+  vtkGetCharFromStdStringMacro(Mask);
+  ///@}
+
+  ///@{
+  /**
+   * Those of the arrays that are left as they are.
+   */
+  void AddUnscaled(const char* name);
+  void ClearUnscaled();
+  ///@}
+
+  ///@{
+  /**
+   * A saved scaling, or the JSON file beside a tensor, to use in place of Normalize.
+   */
+  vtkSetStdStringFromCharMacro(Scaling);
+  vtkGetCharFromStdStringMacro(Scaling);
+  ///@}
+
 protected:
   vtkStackChannels() = default;
-  ~vtkStackChannels() override = default;
+  ~vtkStackChannels() override;
 
-  void Execute(fieldtensor::Execution& execution) override;
+  int Execute(fieldtensor::Execution& execution) override;
+  int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  int RequestData(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
   std::vector<std::string> Arrays;
   std::string ResultArrayName = "Channels";
@@ -89,10 +133,20 @@ protected:
   int Normalize = NORMALIZE_NONE;
   std::vector<double> Scale;
   std::vector<double> Bias;
+  int Statistics = STATISTICS_THIS_STEP;
+  std::string Mask;
+  std::vector<std::string> Unscaled;
+  std::string Scaling;
 
 private:
   vtkStackChannels(const vtkStackChannels&) = delete;
   void operator=(const vtkStackChannels&) = delete;
+
+  ften_stack_options GetScalingOptions();
+  int GetWantedStep(vtkInformation* input);
+  void ForgetStatistics();
+
+  ften_scaling_fit* AllSteps = nullptr;
 };
 
 #endif

@@ -1,13 +1,9 @@
 #include "vtkTensorCalculator.h"
 
-#include "Binding.h"
-#include "Calculation.h"
 #include "Execution.h"
-#include "Failure.h"
-#include "Halo.h"
-#include "Programs.h"
 
-#include <fieldtensor/language.h>
+#include <fieldtensor/calculation.h>
+#include <fieldtensor/gpu.h>
 
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
@@ -16,90 +12,60 @@
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#include <string_view>
-
 namespace
 {
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 static_assert(int{ vtkTensorCalculator::ENGINE_COMPILED } == FTEN_ENGINE_COMPILED);
-static_assert(int{ vtkTensorCalculator::BORDER_PERIODIC } == FTEN_BORDER_PERIODIC);
-static_assert(int{ vtkTensorCalculator::BORDER_ZERO } == FTEN_BORDER_ZERO);
+static_assert(int{ vtkTensorCalculator::BORDER_REFLECT } == FTEN_BORDER_REFLECT);
 
-ften_compile_options CompileOptions(vtkTensorCalculator* self)
+ften_calculation CalculationOf(vtkTensorCalculator* self)
 {
   const ften_dtype precisions[] = { FTEN_NO_DTYPE, FTEN_FLOAT32, FTEN_FLOAT64 };
-  return { *self->GetResultArrayName() ? self->GetResultArrayName() : "Result",
-    precisions[self->GetPrecision()],
-    { static_cast<ften_border>(self->GetBorderX()), static_cast<ften_border>(self->GetBorderY()),
-      static_cast<ften_border>(self->GetBorderZ()) },
-    self->GetReplaceInvalidResults(), self->GetReplacementValue() };
+  ften_calculation calculation = {};
+  calculation.program = self->GetProgram();
+  calculation.association = static_cast<ften_association_choice>(self->GetAttributeType() + 1);
+  calculation.ignore_patches = !self->GetUseBoundaryPatches();
+  ften_compile_options& options = calculation.options;
+  options.result_name = *self->GetResultArrayName() ? self->GetResultArrayName() : nullptr;
+  options.precision = precisions[self->GetPrecision()];
+  options.borders[0] = static_cast<ften_border>(self->GetBorderX());
+  options.borders[1] = static_cast<ften_border>(self->GetBorderY());
+  options.borders[2] = static_cast<ften_border>(self->GetBorderZ());
+  options.derivative_order = self->GetDerivativeOrder();
+  options.replace_invalid = self->GetReplaceInvalidResults();
+  options.replacement = self->GetReplacementValue();
+  return calculation;
 }
 
-template <typename Test>
-bool HasToken(const std::string& text, Test test)
+ften_needs NeedsOf(vtkTensorCalculator* self, const ften_demand& demand = {})
 {
-  for (ften_span span = {}; ften_text_next_span(text.c_str(), &span);)
-  {
-    if (span.kind != FTEN_SPAN_COMMENT && test(std::string_view(&text[span.start], span.length)))
-    {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool NamesTime(const std::string& text)
-{
-  return HasToken(
-    text, [](std::string_view token) { return token == "time" || token == "\"time\""; });
-}
-
-bool IsTemporal(vtkInformation* information)
-{
-  return information->Has(Pipeline::TIME_STEPS()) || information->Has(Pipeline::TIME_RANGE());
-}
-
-// The time of the input's step if it has steps, or else the time that is asked for.
-double TimeOf(const fieldtensor::Execution& execution)
-{
-  vtkInformation* data = execution.Input->GetInformation();
-  const bool isAsked = execution.OutputInformation->Has(Pipeline::UPDATE_TIME_STEP());
-  if (data->Has(vtkDataObject::DATA_TIME_STEP()) &&
-    (!isAsked || IsTemporal(execution.InputInformation)))
-  {
-    return data->Get(vtkDataObject::DATA_TIME_STEP());
-  }
-  return isAsked ? execution.OutputInformation->Get(Pipeline::UPDATE_TIME_STEP()) : 0;
+  const ften_calculation calculation = CalculationOf(self);
+  return ften_calculation_needs(&calculation, &demand,
+    self->GetController() ? self->GetController()->GetNumberOfProcesses() : 1);
 }
 
 }
-
-struct vtkTensorCalculator::vtkCaches
-{
-  fieldtensor::Programs Programs;
-  std::unique_ptr<ften_device_cache, decltype(&ften_device_cache_free)> DeviceInputs{ nullptr,
-    ften_device_cache_free };
-};
 
 vtkStandardNewMacro(vtkTensorCalculator);
 
-vtkTensorCalculator::vtkTensorCalculator()
-  : Caches(std::make_unique<vtkCaches>())
+vtkTensorCalculator::vtkTensorCalculator() = default;
+
+vtkTensorCalculator::~vtkTensorCalculator()
 {
+  ften_session_free(this->Session);
 }
 
-vtkTensorCalculator::~vtkTensorCalculator() = default;
-
-// The pipeline executes again for a new time only where there is a time range.
+// The pipeline executes again for a new time only where there is a time range. It does not hold
+// requests to that range, so one without length will do, and widens nobody's animation.
 int vtkTensorCalculator::RequestInformation(
   vtkInformation*, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  if (!IsTemporal(inputVector[0]->GetInformationObject(0)) && NamesTime(this->Program))
+  if (!fieldtensor::IsTemporal(inputVector[0]->GetInformationObject(0)) && NeedsOf(this).reads_time)
   {
-    const double always[2] = { VTK_DOUBLE_MIN, VTK_DOUBLE_MAX };
-    outputVector->GetInformationObject(0)->Set(Pipeline::TIME_RANGE(), always, 2);
+    const double instant[2] = { 0, 0 };
+    outputVector->GetInformationObject(0)->Set(Pipeline::TIME_RANGE(), instant, 2);
   }
   return 1;
 }
@@ -107,62 +73,45 @@ int vtkTensorCalculator::RequestInformation(
 int vtkTensorCalculator::RequestUpdateExtent(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  fieldtensor::RequestHalo(this->Program, CompileOptions(this).borders,
-    this->GetController() ? this->GetController()->GetNumberOfProcesses() : 1,
-    inputVector[0]->GetInformationObject(0), outputVector->GetInformationObject(0));
+  vtkInformation* inputInformation = inputVector[0]->GetInformationObject(0);
+  vtkDataObject* input = vtkDataObject::GetData(inputInformation);
+  ften_extent whole;
+  const ften_demand demand =
+    fieldtensor::DemandOf(inputInformation, outputVector->GetInformationObject(0), whole);
+  // The library makes the ghost cells of an unstructured mesh itself.
+  const bool hasLayers =
+    input && (input->GetExtentType() == VTK_3D_EXTENT || input->IsA("vtkCompositeDataSet"));
+  inputInformation->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(),
+    hasLayers ? NeedsOf(this, demand).ghost_layers : demand.ghost_layers);
   return this->Superclass::RequestUpdateExtent(request, inputVector, outputVector);
 }
 
-void vtkTensorCalculator::Execute(fieldtensor::Execution& execution)
+int vtkTensorCalculator::Calculate(
+  ften_session* session, const ften_calculation& calculation, fieldtensor::Execution& execution)
+{
+  return ften_dataset_calculate(session, &execution.Data, &calculation, &execution.Options,
+    &execution.Report, &execution.Error);
+}
+
+int vtkTensorCalculator::Execute(fieldtensor::Execution& execution)
 {
   this->GeneratedCode.clear();
-  if (!HasToken(this->Program, [](std::string_view) { return true; }))
+  if (NeedsOf(this).is_empty)
   {
-    return;
+    return FTEN_OK;
   }
-  const ften_compile_options options = CompileOptions(this);
-  auto& deviceInputs = this->Caches->DeviceInputs;
-  execution.Ranks.Together(
-    [&]
-    {
-      this->Caches->Programs.Select(this->Program, options);
-      if (execution.Blocks.empty())
-      {
-        int64_t halo[3]; // with nothing to compile against, this still finds a syntax error
-        fieldtensor::Call(ften_text_halo, this->Program.c_str(), options.borders, halo);
-      }
-      if (this->KeepOnDevice != static_cast<bool>(deviceInputs))
-      {
-        ften_device_cache* cache = nullptr;
-        if (this->KeepOnDevice)
-        {
-          fieldtensor::Call(ften_device_cache_create, 0, &cache);
-        }
-        deviceInputs.reset(cache);
-      }
-    });
+  if (!this->Session)
+  {
+    ften_session_create(&this->Session, nullptr); // without one, nothing is kept
+  }
   execution.Options.cpu_engine = static_cast<ften_engine>(this->CPUEngine);
-  execution.Options.device_cache = deviceInputs.get();
-
-  const double time = TimeOf(execution);
-  const fieldtensor::Binding binding(execution, this->Caches->Programs, this->AttributeType);
-  fieldtensor::Calculate(execution, binding, time);
-  if (execution.Input->IsA("vtkUniformGridAMR") && binding.Association == vtkDataObject::POINT &&
-    HasToken(this->Program, [](std::string_view token) { return token == "integrate"; }))
-  {
-    execution.Result.Warn(
-      "on AMR, integrate of point data is off where blocks meet; use cell data");
-  }
-
-  // A time copied from a static input could pass for the one asked next.
-  if (!IsTemporal(execution.InputInformation) && IsTemporal(execution.OutputInformation))
-  {
-    execution.Output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), time);
-  }
+  execution.Options.device_cache = this->KeepOnDevice ? ften_device_cache_shared() : nullptr;
+  const int status = this->Calculate(this->Session, CalculationOf(this), execution);
   for (const std::string& source : execution.Sources)
   {
     this->GeneratedCode += (this->GeneratedCode.empty() ? "" : "\n") + source;
   }
+  return status;
 }
 
 void vtkTensorCalculator::PrintSelf(ostream& os, vtkIndent indent)
@@ -174,6 +123,8 @@ void vtkTensorCalculator::PrintSelf(ostream& os, vtkIndent indent)
      << indent << "Precision: " << this->Precision << "\n"
      << indent << "Borders: " << this->BorderX << " " << this->BorderY << " " << this->BorderZ
      << "\n"
+     << indent << "DerivativeOrder: " << this->DerivativeOrder << "\n"
+     << indent << "UseBoundaryPatches: " << this->UseBoundaryPatches << "\n"
      << indent << "ReplaceInvalidResults: " << this->ReplaceInvalidResults << "\n"
      << indent << "ReplacementValue: " << this->ReplacementValue << "\n"
      << indent << "KeepOnDevice: " << this->KeepOnDevice << "\n";

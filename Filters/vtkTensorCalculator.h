@@ -2,14 +2,17 @@
  * @class   vtkTensorCalculator
  * @brief   Computes new point or cell arrays with a program of tensor math
  *
- * The program runs as fused kernels on the CPU or a CUDA GPU. Derivatives and neighbour reads need
- * image data, and get their ghost layers by themselves. Field reductions span blocks and ranks.
+ * The program runs as fused kernels on the CPU or a CUDA GPU. Derivatives and neighbour reads get
+ * their ghost layers by themselves. Field reductions span blocks and ranks.
  * docs/filters.md describes the properties, and docs/language.md the language.
  */
 #ifndef vtkTensorCalculator_h
 #define vtkTensorCalculator_h
 
 #include "vtkFieldTensorFilter.h"
+
+struct ften_calculation;
+struct ften_session;
 
 class VTKFIELDTENSORFILTERS_EXPORT vtkTensorCalculator : public vtkFieldTensorFilter
 {
@@ -37,7 +40,9 @@ public:
     BORDER_EDGE,
     BORDER_PERIODIC,
     BORDER_MIRROR,
-    BORDER_ZERO
+    BORDER_ZERO,
+    BORDER_PERIODIC_CLOSED,
+    BORDER_REFLECT
   };
 
   ///@{
@@ -74,14 +79,32 @@ public:
 
   ///@{
   /**
-   * What lies outside the whole image along each axis: one of Borders.
+   * What lies outside the whole grid along each axis: one of Borders.
    */
-  vtkSetClampMacro(BorderX, int, BORDER_EDGE, BORDER_ZERO);
+  vtkSetClampMacro(BorderX, int, BORDER_EDGE, BORDER_REFLECT);
   vtkGetMacro(BorderX, int);
-  vtkSetClampMacro(BorderY, int, BORDER_EDGE, BORDER_ZERO);
+  vtkSetClampMacro(BorderY, int, BORDER_EDGE, BORDER_REFLECT);
   vtkGetMacro(BorderY, int);
-  vtkSetClampMacro(BorderZ, int, BORDER_EDGE, BORDER_ZERO);
+  vtkSetClampMacro(BorderZ, int, BORDER_EDGE, BORDER_REFLECT);
   vtkGetMacro(BorderZ, int);
+  ///@}
+
+  ///@{
+  /**
+   * The order of derivatives on structured meshes: 2 (the default), 4 or 6.
+   */
+  vtkSetMacro(DerivativeOrder, int);
+  vtkGetMacro(DerivativeOrder, int);
+  ///@}
+
+  ///@{
+  /**
+   * Whether the values on surface blocks join the derivatives of the cells that they bound; on by
+   * default.
+   */
+  vtkSetMacro(UseBoundaryPatches, bool);
+  vtkGetMacro(UseBoundaryPatches, bool);
+  vtkBooleanMacro(UseBoundaryPatches, bool);
   ///@}
 
   ///@{
@@ -113,7 +136,13 @@ protected:
   vtkTensorCalculator();
   ~vtkTensorCalculator() override;
 
-  void Execute(fieldtensor::Execution& execution) override;
+  /**
+   * The call of the library that a subclass replaces. It gives a ften_status.
+   */
+  virtual int Calculate(
+    ften_session* session, const ften_calculation& calculation, fieldtensor::Execution& execution);
+
+  int Execute(fieldtensor::Execution& execution) override;
   int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
 
@@ -128,13 +157,14 @@ private:
   int BorderX = BORDER_EDGE;
   int BorderY = BORDER_EDGE;
   int BorderZ = BORDER_EDGE;
+  int DerivativeOrder = 2;
+  bool UseBoundaryPatches = true;
   bool ReplaceInvalidResults = false;
   double ReplacementValue = 0;
   bool KeepOnDevice = true;
   std::string GeneratedCode;
 
-  struct vtkCaches;
-  std::unique_ptr<vtkCaches> Caches;
+  ften_session* Session = nullptr;
 };
 
 #endif

@@ -1,5 +1,6 @@
 #include "fieldtensor/channels.h"
 
+#include "dataset/name_table.h"
 #include "support/arena.h"
 #include "support/error.h"
 #include "support/scan.h"
@@ -153,7 +154,8 @@ static ften_status parse_list(parser *p, ften_channel_list *list)
     for (const char *sign = p->text; room < MOST_PICKS && (sign = strchr(sign, '=')); sign++)
         room++;
     ften_channel_pick *picks = FTEN_NEW(p->arena, ften_channel_pick, room);
-    if (!picks)
+    ften_name_table names;
+    if (!picks || !ften_name_table_init(p->arena, room, &names))
         return ften_fail_memory(p->error);
     list->picks = picks;
     for (;; list->count++) {
@@ -166,10 +168,9 @@ static ften_status parse_list(parser *p, ften_channel_list *list)
                              MOST_PICKS);
         ften_channel_pick *pick = &picks[list->count];
         FTEN_TRY(parse_pick(p, pick));
-        for (const ften_channel_pick *earlier = picks; earlier < pick; earlier++)
-            if (strcmp(earlier->name, pick->name) == 0)
-                return ften_fail(p->error, FTEN_BAD_ARGUMENT, "the channel list names \"%s\" twice",
-                                 pick->name);
+        if (!ften_name_table_add(&names, pick->name, list->count))
+            return ften_fail(p->error, FTEN_BAD_ARGUMENT, "the channel list names \"%s\" twice",
+                             pick->name);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "dataset/arrays.h"
 
 #include "dataset/name_table.h"
+#include "fieldtensor/tensor.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -173,12 +174,21 @@ ften_status ften_borrow_ghost_flags(ften_execution *execution, int piece,
                          "the array \"" FTEN_GHOST_ARRAY "\" is not one unsigned byte per sample");
     const ften_field *field;
     FTEN_TRY(ften_borrow_array(execution, piece, association, index, &field));
-    const ften_view *view = field->components;
-    if (samples && (view->device.kind != FTEN_CPU || !ften_shape_is_contiguous(&view->shape)))
-        return ften_fail(&execution->error, FTEN_BAD_ARGUMENT,
-                         "the array \"" FTEN_GHOST_ARRAY "\" must be contiguous, and on the CPU");
-    *flags = view->data;
-    return FTEN_OK;
+    return ften_flatten_view(execution, field->components, FTEN_UINT8, (const void **)flags);
+}
+
+ften_status ften_flatten_view(ften_execution *execution, const ften_view *view, ften_dtype dtype,
+                              const void **values)
+{
+    int64_t count = ften_shape_size(&view->shape);
+    *values = view->data;
+    if (!count || (view->dtype == dtype && view->device.kind == FTEN_CPU &&
+                   ften_shape_is_contiguous(&view->shape)))
+        return FTEN_OK;
+    void *copy;
+    FTEN_TRY(ften_take_buffer(execution, count, ften_dtype_size(dtype), &copy));
+    *values = copy;
+    return ften_view_flatten(view, copy, dtype, count, &execution->error);
 }
 
 /* From the global ids on, VTK's roles need one type of element. */

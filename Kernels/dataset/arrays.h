@@ -53,6 +53,10 @@ ften_status ften_borrow_cells(ften_execution *execution, int piece, const ften_c
 ften_status ften_borrow_ghost_flags(ften_execution *execution, int piece,
                                     ften_association association, const uint8_t **flags);
 
+/* A view's elements in a row on the host, as `dtype`: its own memory if that is so, else a copy. */
+ften_status ften_flatten_view(ften_execution *execution, const ften_view *view, ften_dtype dtype,
+                              const void **values);
+
 /* Has the host add an array to the output. Its roles are worked out here: those of the array that
  * it replaces, if they fit, and with `activate` the active scalars or vectors. */
 ften_status ften_add_array(ften_execution *execution, int piece, ften_association association,

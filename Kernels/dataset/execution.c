@@ -17,19 +17,36 @@ enum {
     LARGEST_BUFFER_IN_ARENA = 4096
 };
 
-ften_status ften_append(ften_execution *execution, ften_list *list, const void *item, size_t size)
+typedef struct possession {
+    void (*release)(void *);
+    void *object;
+} possession;
+
+ften_status ften_lengthen(ften_execution *execution, ften_list *list, int64_t count, size_t size,
+                          void **added)
 {
-    if (list->count == list->capacity) {
-        int capacity = list->capacity < INT_MAX / 4 ? 2 * list->capacity + 4 : 0;
-        void *items =
-            capacity ? ften_arena_allocate(&execution->arena, (size_t)capacity, size) : NULL;
+    int64_t wanted = list->count + count;
+    if (wanted > list->capacity || !list->items) {
+        int capacity = (int)ften_min(2 * wanted + 2, INT_MAX);
+        void *items = wanted <= INT_MAX
+                          ? ften_arena_allocate(&execution->arena, (size_t)capacity, size)
+                          : NULL;
         if (!items)
             return ften_fail_memory(&execution->error);
-        if (list->count)
+        if (list->items)
             memcpy(items, list->items, (size_t)list->count * size);
         *list = (ften_list){items, list->count, capacity};
     }
-    memcpy((char *)list->items + (size_t)list->count++ * size, item, size);
+    *added = memset((char *)list->items + (size_t)list->count * size, 0, (size_t)count * size);
+    list->count = (int)wanted;
+    return FTEN_OK;
+}
+
+ften_status ften_append(ften_execution *execution, ften_list *list, const void *item, size_t size)
+{
+    void *added;
+    FTEN_TRY(ften_lengthen(execution, list, 1, size, &added));
+    memcpy(added, item, size);
     return FTEN_OK;
 }
 
@@ -40,10 +57,38 @@ ften_status ften_take_buffer(ften_execution *execution, int64_t count, size_t si
         return *data ? FTEN_OK : ften_fail_memory(&execution->error);
     }
     FTEN_TRY(ften_host_allocate(count, size, data, &execution->error));
-    ften_status status = FTEN_APPEND(execution, &execution->buffers, *data);
+    return ften_release_later(execution, ften_host_free, *data);
+}
+
+ften_status ften_release_later(ften_execution *execution, void (*release)(void *), void *object)
+{
+    possession held = {release, object};
+    ften_status status = FTEN_APPEND(execution, &execution->possessions, held);
     if (status != FTEN_OK)
-        ften_host_free(*data);
+        release(object);
     return status;
+}
+
+void ften_release_now(ften_execution *execution, const void *object)
+{
+    possession *held = execution->possessions.items;
+    for (int i = execution->possessions.count - 1; object && i >= 0; i--) {
+        if (held[i].object == object) {
+            held[i].release(held[i].object);
+            held[i].object = NULL;
+            return;
+        }
+    }
+}
+
+/* The latest goes first, since it may borrow from an earlier one. */
+static void release_all(ften_execution *execution)
+{
+    const possession *held = execution->possessions.items;
+    for (int i = execution->possessions.count - 1; i >= 0; i--)
+        if (held[i].object)
+            held[i].release(held[i].object);
+    ften_arena_release(&execution->arena);
 }
 
 ften_status ften_print_text(ften_execution *execution, const char **text, const char *format, ...)
@@ -98,14 +143,43 @@ static ften_status prepare_options(ften_execution *execution)
     return FTEN_OK;
 }
 
-static ften_status do_work(ften_execution *execution, ften_work *work, void *context)
+static ften_status check_description(ften_execution *execution)
 {
     const ften_error *failure = execution->dataset->failure;
     if (failure) {
         execution->error = *failure;
         return failure->status != FTEN_OK ? failure->status : FTEN_BAD_ARGUMENT;
     }
-    FTEN_TRY(ften_check_dataset(execution));
+    return ften_check_dataset(execution);
+}
+
+ften_status ften_execute_within(ften_execution *outer, const ften_dataset *dataset, ften_work *work,
+                                void *context)
+{
+    ften_dataset linked = *dataset;
+    linked.communicator = outer->dataset->communicator;
+    ften_execution inner = {.dataset = &linked,
+                            .options = outer->options,
+                            .report = outer->report,
+                            .rank = outer->rank,
+                            .rank_count = outer->rank_count,
+                            .callers_options = outer->options,
+                            .outer = outer,
+                            .progress_span = 1};
+    inner.options.context = &inner;
+    ften_status status = check_description(&inner);
+    if (status == FTEN_OK)
+        status = work(&inner, context);
+    outer->all_know_of_failure = inner.all_know_of_failure;
+    if (status != FTEN_OK)
+        outer->error = inner.error;
+    release_all(&inner);
+    return status;
+}
+
+static ften_status do_work(ften_execution *execution, ften_work *work, void *context)
+{
+    FTEN_TRY(check_description(execution));
     FTEN_TRY(prepare_options(execution));
     FTEN_TRY(work(execution, context));
     return ften_publish_report(execution);
@@ -143,9 +217,7 @@ ften_status ften_execute(const ften_dataset *dataset, const ften_run_options *op
         if (error)
             *error = execution.error;
     }
-    for (int i = 0; i < execution.buffers.count; i++)
-        ften_host_free(((void **)execution.buffers.items)[i]);
-    ften_arena_release(&execution.arena);
+    release_all(&execution);
     report->seconds = seconds_now() - start;
     return status;
 }

@@ -17,6 +17,11 @@ typedef struct ften_list {
     int capacity;
 } ften_list;
 
+/* Runs the next statement with `item` pointing at each item of a list, which it must not lengthen.
+ */
+#define FTEN_FOR_EACH(type, item, list)                                                            \
+    for (type *item = (list).items; item && item < (type *)(list).items + (list).count; item++)
+
 typedef struct ften_execution {
     const ften_dataset *dataset;
     ften_run_options options; /* for runs on pieces: see ften_begin_part */
@@ -28,9 +33,10 @@ typedef struct ften_execution {
 
     /* Private to execution.c, ranks.c, report.c and arrays.c. */
     ften_run_options callers_options;
+    struct ften_execution *outer;
     double progress_start, progress_span;
     bool all_know_of_failure;
-    ften_list buffers;
+    ften_list possessions;
     ften_list warnings, notes, outputs;
     struct ften_piece_loans *loans;
 } ften_execution;
@@ -43,6 +49,12 @@ ften_status ften_execute(const ften_dataset *dataset, const ften_run_options *op
                          ften_work *work, void *context, ften_dataset_report *report,
                          ften_error *error);
 
+/* Collective. Does work on another dataset of the same ranks, such as another step, in memory of
+ * its own. Its warnings and figures join those of `outer`, and it fills `outer`'s part of the
+ * progress bar. */
+ften_status ften_execute_within(ften_execution *outer, const ften_dataset *dataset, ften_work *work,
+                                void *context);
+
 /* Sets `pointer` to `count` zeroed items that last until the call ends, or returns a failure. */
 #define FTEN_TAKE(execution, pointer, count)                                                       \
     do {                                                                                           \
@@ -53,6 +65,16 @@ ften_status ften_execute(const ften_dataset *dataset, const ften_run_options *op
 
 /* The same for values of samples: aligned, and not zeroed. */
 ften_status ften_take_buffer(ften_execution *execution, int64_t count, size_t size, void **data);
+
+/* Has `release` called on the object when the call ends, or at once if this fails. */
+ften_status ften_release_later(ften_execution *execution, void (*release)(void *), void *object);
+
+/* Releases a buffer or such an object before the call ends. */
+void ften_release_now(ften_execution *execution, const void *object);
+
+/* Makes a list `count` items longer, and points `*added` at those, which are zero. */
+ften_status ften_lengthen(ften_execution *execution, ften_list *list, int64_t count, size_t size,
+                          void **added);
 
 /* Appends a copy of `item`. */
 ften_status ften_append(ften_execution *execution, ften_list *list, const void *item, size_t size);

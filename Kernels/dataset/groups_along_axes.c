@@ -315,7 +315,7 @@ static ften_status find_reference(planes_job *self)
         if (!ften_mesh_is_structured(&piece->mesh))
             return refuse(self->job, "needs a structured mesh", 1);
         if (self->reference)
-            is_one_grid &= piece->has_indices && piece->domain == self->reference->domain;
+            is_one_grid &= piece->domain == self->reference->domain;
         self->reference = piece;
     }
     self->reference = is_one_grid ? self->reference : NULL;

@@ -1,5 +1,6 @@
 #include "dataset/layout.h"
 
+#include "dataset/corners.h"
 #include "dataset/lattice.h"
 #include "dataset/ranks.h"
 
@@ -66,25 +67,26 @@ static ften_status place(ften_execution *execution, int index, bool is_active,
     placed->group = piece->group;
     placed->level = piece->level;
     placed->is_active = is_active;
-    /* Curved or uneven partitions often each count from zero, so their extents prove nothing. */
-    placed->has_indices =
-        piece->mesh.kind == FTEN_MESH_IMAGE ||
-        (ften_mesh_is_structured(&piece->mesh) && dataset->kind == FTEN_DATASET_SINGLE);
     placed->core = FTEN_EMPTY_EXTENT;
-    if (!ften_mesh_is_structured(&piece->mesh) || ften_extent_is_empty(&piece->mesh.extent))
+    if (!ften_mesh_is_structured(&piece->mesh) || ften_extent_is_empty(&piece->mesh.extent)) {
         placed->mesh.extent = FTEN_EMPTY_EXTENT;
-    else if (placed->has_indices)
-        return find_core(execution, index, &placed->core);
-    return FTEN_OK;
+        return FTEN_OK;
+    }
+    FTEN_TRY(find_core(execution, index, &placed->core));
+    bool is_alone = dataset->piece_count == 1 && execution->rank_count == 1;
+    return is_alone || !ften_is_uneven_grid(&piece->mesh)
+               ? FTEN_OK
+               : ften_find_corners(execution, index, placed);
 }
 
 static bool joins(const ften_placed_piece *reference, ften_placed_piece *piece)
 {
-    bool is_image = piece->mesh.kind == FTEN_MESH_IMAGE;
-    int64_t shift[3] = {0};
-    if (is_image != (reference->mesh.kind == FTEN_MESH_IMAGE) ||
-        piece->has_indices != reference->has_indices ||
-        (is_image && !ften_lattice_shift(&reference->mesh, &piece->mesh, shift)))
+    if (piece->mesh.kind != reference->mesh.kind)
+        return false;
+    if (piece->mesh.kind != FTEN_MESH_IMAGE)
+        return !piece->stands_alone && !reference->stands_alone;
+    int64_t shift[3];
+    if (!ften_lattice_shift(&reference->mesh, &piece->mesh, shift))
         return false;
     memcpy(piece->shift, shift, sizeof shift);
     return true;
@@ -114,6 +116,24 @@ static void add_to_domain(ften_dataset_layout *layout, int index, int number)
     domain->core = ften_extent_join(domain->core, ften_extent_moved(piece->core, piece->shift, 1));
 }
 
+static ften_status join_uneven_grids(ften_execution *execution, ften_dataset_layout *layout,
+                                     const member *members)
+{
+    ften_placed_piece **grids;
+    FTEN_TAKE(execution, grids, layout->piece_count);
+    for (int i = 0, count = 0; i < layout->piece_count; i++) {
+        ften_placed_piece *piece = &layout->pieces[members[i].piece];
+        if (ften_is_uneven_grid(&piece->mesh) && !ften_extent_is_empty(&piece->core))
+            grids[count++] = piece;
+        if (i + 1 < layout->piece_count && members[i + 1].group == members[i].group)
+            continue;
+        if (count > 1)
+            FTEN_TRY(ften_join_by_corners(execution, grids, count));
+        count = 0;
+    }
+    return FTEN_OK;
+}
+
 static ften_status find_domains(ften_execution *execution, ften_dataset_layout *layout)
 {
     member *members;
@@ -122,6 +142,8 @@ static ften_status find_domains(ften_execution *execution, ften_dataset_layout *
     for (int i = 0; i < layout->piece_count; i++)
         members[i] = (member){layout->pieces[i].group, i};
     qsort(members, (size_t)layout->piece_count, sizeof *members, compare_members);
+
+    FTEN_TRY(join_uneven_grids(execution, layout, members));
 
     int candidates[MOST_LATTICES];
     int candidate_count = 0;
@@ -210,6 +232,7 @@ ften_status ften_lay_out(ften_execution *execution, const bool *active, ften_dat
            layout->pieces[layout->first_local].rank < execution->rank)
         layout->first_local++;
     FTEN_TAKE(execution, layout->found, all.count);
+    FTEN_TAKE(execution, layout->point_flags, dataset->piece_count);
     FTEN_TRY(find_domains(execution, layout));
 
     /* When the pieces come one after another, only the pipeline knows of those that are not here.

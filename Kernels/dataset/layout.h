@@ -11,8 +11,10 @@ typedef struct ften_placed_piece {
     uint64_t group;
     int level;
     bool is_active;   /* takes part in the work */
-    bool has_indices; /* that can be compared with those of the other pieces of its domain */
     ften_extent core; /* its points without ghost layers, in its own indices */
+    double corners[8]
+                  [3]; /* of the core of a grid that is no image, x fastest; only among several */
+    bool stands_alone; /* such a grid could not be joined to the others of its block */
     int domain;
     int64_t shift[3]; /* from its indices to its domain's */
 } ften_placed_piece;
@@ -35,7 +37,10 @@ typedef struct ften_dataset_layout {
     ften_domain *domains;
     int domain_count;
     ften_box_tree amr_blocks; /* the active ones, in the world */
-    int *found;               /* the answer of the last search */
+    /* By piece of this rank: null, or ghost flags that also mark the points of an unstructured
+     * piece that another counts. See ften_settle_shared_samples. */
+    const uint8_t **point_flags;
+    int *found; /* the answer of the last search */
 } ften_dataset_layout;
 
 /* Collective. `active` says, for each piece of this rank, whether it takes part. */
@@ -51,6 +56,11 @@ int ften_amr_blocks_meeting(const ften_dataset_layout *layout, const ften_placed
 
 /* The points of the piece's whole domain, in the piece's indices. */
 ften_extent ften_whole_of(const ften_dataset_layout *layout, const ften_placed_piece *piece);
+
+static inline bool ften_is_uneven_grid(const ften_mesh *mesh)
+{
+    return mesh->kind == FTEN_MESH_RECTILINEAR || mesh->kind == FTEN_MESH_CURVILINEAR;
+}
 
 /* The piece's points or cells that these points stand for. */
 static inline ften_extent ften_samples_at(const ften_placed_piece *piece, ften_extent points,

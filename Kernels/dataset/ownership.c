@@ -1,5 +1,7 @@
 #include "dataset/ownership.h"
 
+#include "dataset/validity.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -128,21 +130,15 @@ static bool is_face(ften_extent extent, ften_extent whole)
     return false;
 }
 
-/* In structured data, a blanked point blanks the cells around it. */
-static ften_status mask_cells_of_blanked_points(census *self, int piece, ften_extent points)
+static ften_status mask_invalid_samples(census *self, int piece)
 {
-    const uint8_t *flags;
-    FTEN_TRY(ften_borrow_ghost_flags(self->execution, piece, FTEN_POINT_DATA, &flags));
-    if (!flags)
+    ften_sample_mask invalid;
+    FTEN_TRY(ften_find_invalid(self->execution, piece, self->association, &invalid));
+    if (!invalid.bytes || invalid.bytes == self->flags)
         return FTEN_OK;
-    FTEN_FOR_EACH_ROW (points, j, k) {
-        for (int64_t i = ften_first(&points, 0); i <= ften_last(&points, 0); i++) {
-            if (!(*flags++ & FTEN_GHOST_HIDDEN_POINT))
-                continue;
-            ften_extent around = {{i - 1, i, j - 1, j, k - 1, k}};
-            FTEN_TRY(mask_box(self, ften_extent_meet(self->samples, around)));
-        }
-    }
+    FTEN_TRY(make_mask(self));
+    for (int64_t i = 0, count = ften_sample_count(&self->samples); i < count; i++)
+        self->mask[i] |= (invalid.bytes[i] & invalid.bits) != 0;
     return FTEN_OK;
 }
 
@@ -177,23 +173,19 @@ ften_status ften_find_ownership(ften_execution *execution, const ften_dataset_la
     self.bits = FTEN_GHOST_DUPLICATE | (is_cells ? FTEN_GHOST_HIDDEN_CELL | FTEN_GHOST_REFINED_CELL
                                                  : FTEN_GHOST_HIDDEN_POINT);
     FTEN_TRY(ften_borrow_ghost_flags(execution, piece, association, &self.flags));
-    if (placed->has_indices) {
+    if (!is_cells && layout->point_flags[piece])
+        self.flags = layout->point_flags[piece];
+    if (ften_mesh_is_structured(&placed->mesh)) {
         self.owned = is_cells && is_face(placed->mesh.extent, ften_whole_of(layout, placed))
                          ? FTEN_EMPTY_EXTENT
                          : ften_samples_at(placed, placed->core, association);
         FTEN_TRY(leave_out_shared_samples(&self));
     }
-    if (is_cells && ften_mesh_is_structured(&placed->mesh))
-        FTEN_TRY(mask_cells_of_blanked_points(&self, piece, placed->mesh.extent));
+    FTEN_TRY(mask_invalid_samples(&self, piece));
 
     ften_extent extent = covered ? *covered : self.samples;
     if (!ften_extent_equal(extent, self.samples) && (self.flags || self.mask))
         FTEN_TRY(cover(&self, extent));
-    if (placed->mesh.kind != FTEN_MESH_IMAGE) {
-        if (!ften_extent_equal(self.owned, extent))
-            FTEN_TRY(cover(&self, extent));
-        self.owned = extent = ften_list_extent(ften_sample_count(&extent));
-    }
     *ownership = (ften_ownership){extent, self.owned, self.mask ? self.mask : self.flags,
                                   self.mask ? 1 : self.bits};
     return FTEN_OK;

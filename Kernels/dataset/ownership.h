@@ -13,6 +13,11 @@ typedef struct ften_ownership {
     uint8_t skip_bits;
 } ften_ownership;
 
+/* Collective. Call it before asking for ownership: it finds the points that unstructured pieces
+ * share, and warns where samples will count twice all the same. */
+ften_status ften_settle_shared_samples(ften_execution *execution, const ften_dataset_layout *layout,
+                                       ften_association association);
+
 /* For the points or cells of a piece of this rank. `covered` is null, or the box of samples that
  * the arrays to be read cover. Fails if the dataset's other pieces cannot be had. */
 ften_status ften_find_ownership(ften_execution *execution, const ften_dataset_layout *layout,

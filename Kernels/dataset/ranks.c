@@ -195,6 +195,57 @@ ften_status ften_pass_messages(ften_execution *execution, const ften_messages *m
     return FTEN_OK;
 }
 
+typedef struct delivery {
+    const ften_list *outboxes;
+    int64_t *send_sizes, *receive_sizes, *offsets;
+    void *inbox;
+} delivery;
+
+static void pack_outbox(void *context, int receiver, char *bytes)
+{
+    const delivery *self = context;
+    memcpy(bytes, self->outboxes[receiver].items, (size_t)self->send_sizes[receiver]);
+}
+
+static void unpack_outbox(void *context, int sender, const char *bytes)
+{
+    const delivery *self = context;
+    memcpy((char *)self->inbox + self->offsets[sender], bytes, (size_t)self->receive_sizes[sender]);
+}
+
+ften_status ften_ranks_deliver(ften_execution *execution, const ften_list *outboxes, size_t size,
+                               ften_list *inbox)
+{
+    int ranks = execution->rank_count;
+    int here = execution->rank;
+    *inbox = outboxes[here];
+    if (ranks == 1)
+        return FTEN_OK;
+    delivery self = {.outboxes = outboxes};
+    FTEN_TAKE(execution, self.send_sizes, ranks);
+    FTEN_TAKE(execution, self.receive_sizes, ranks);
+    FTEN_TAKE(execution, self.offsets, ranks);
+    for (int rank = 0; rank < ranks; rank++)
+        self.send_sizes[rank] = outboxes[rank].count * (int64_t)size;
+    ften_list all_sizes;
+    FTEN_TRY(ften_ranks_gather(execution, self.send_sizes, ranks, sizeof(int64_t), &all_sizes));
+    int64_t total = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        self.offsets[rank] = total;
+        total += self.receive_sizes[rank] = ((int64_t *)all_sizes.items)[rank * ranks + here];
+    }
+    if (total / (int64_t)size > INT_MAX)
+        return ften_fail(&execution->error, FTEN_TOO_LARGE,
+                         "a rank is sent more than 2^31 items at once; use more ranks");
+    FTEN_TRY(ften_take_buffer(execution, total, 1, &self.inbox));
+    if (self.send_sizes[here])
+        unpack_outbox(&self, here, outboxes[here].items);
+    self.send_sizes[here] = self.receive_sizes[here] = 0;
+    *inbox = (ften_list){self.inbox, (int)(total / (int64_t)size), (int)(total / (int64_t)size)};
+    return ften_pass_messages(execution, &(ften_messages){self.send_sizes, self.receive_sizes,
+                                                          pack_outbox, unpack_outbox, &self});
+}
+
 ften_status ften_find_node_ranks(ften_execution *execution, int *rank, int *count)
 {
     if (execution->rank_count == 1)

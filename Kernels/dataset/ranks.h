@@ -36,6 +36,11 @@ typedef struct ften_messages {
 /* Passes the messages, through one buffer as large as the largest. */
 ften_status ften_pass_messages(ften_execution *execution, const ften_messages *messages);
 
+/* Hands each rank the items of `outboxes[rank]`. `inbox` gets those for this one, in the order of
+ * their senders. */
+ften_status ften_ranks_deliver(ften_execution *execution, const ften_list *outboxes, size_t size,
+                               ften_list *inbox);
+
 /* This rank among those on its machine; both 0 for a process on its own. */
 ften_status ften_find_node_ranks(ften_execution *execution, int *rank, int *count);
 

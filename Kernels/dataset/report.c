@@ -15,6 +15,7 @@ typedef struct figures {
     ften_dtype precision;
     int stages;
     int64_t bytes_copied;
+    int64_t patch_faces;
 } figures;
 
 typedef struct output_kind {
@@ -39,7 +40,12 @@ ften_status ften_report_warning(ften_execution *execution, const char *format, .
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return add_once(execution, &execution->warnings, text);
+    ften_execution *outermost = execution;
+    while (outermost->outer)
+        outermost = outermost->outer;
+    return add_once(outermost, &outermost->warnings, text) == FTEN_OK
+               ? FTEN_OK
+               : ften_fail_memory(&execution->error);
 }
 
 ften_status ften_report_note(ften_execution *execution, const char *text)
@@ -74,13 +80,14 @@ static ften_status merge_figures(ften_execution *execution)
     ften_report *run = &report->run;
     figures *mine;
     FTEN_TAKE(execution, mine, 1);
-    *mine = (figures){*run, "", report->precision, report->stages, report->bytes_copied};
+    *mine = (figures){
+        *run, "", report->precision, report->stages, report->bytes_copied, report->patch_faces};
     if (run->instruction_set)
         snprintf(mine->instruction_set, sizeof mine->instruction_set, "%s", run->instruction_set);
     ften_list all;
     FTEN_TRY(ften_ranks_gather(execution, mine, 1, sizeof *mine, &all));
     *run = (ften_report){0};
-    report->bytes_copied = 0;
+    report->bytes_copied = report->patch_faces = 0;
     const char *instruction_set = "";
     for (const figures *rank = all.items; rank < (const figures *)all.items + all.count; rank++) {
         if (run->engine == FTEN_ENGINE_AUTO) {
@@ -96,6 +103,7 @@ static ften_status merge_figures(ften_execution *execution)
         run->bytes_from_device += rank->run.bytes_from_device;
         run->rounded_integers |= rank->run.rounded_integers;
         report->bytes_copied += rank->bytes_copied;
+        report->patch_faces += rank->patch_faces;
         report->precision = (ften_dtype)ften_max(report->precision, rank->precision);
         report->stages = (int)ften_max(report->stages, rank->stages);
     }

@@ -2,12 +2,11 @@
 
 #include "fieldtensor/memory.h"
 #include "formats/npy_header.h"
-#include "support/error.h"
+#include "support/file.h"
+#include "support/prefix_error.h"
 #include "tensor/layout.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     BUFFER_BYTES = 2 << 20,
@@ -24,34 +23,10 @@ typedef struct cutting {
     ften_shape pieces;
 } cutting;
 
-ften_status ften_npy_fail_system(ften_error *error)
-{
-    return ften_fail(error, FTEN_SYSTEM_FAILED, "%s", strerror(errno));
-}
-
 ften_status ften_npy_blame(ften_status status, const char *verb, const char *path,
                            ften_error *error)
 {
-    if (status != FTEN_OK && error)
-        ften_describe(error, status, "cannot %s \"%s\": %s", verb, path ? path : "",
-                      error->message);
-    return status;
-}
-
-ften_status ften_npy_move_bytes(int descriptor, bool writes, void *bytes, int64_t count,
-                                int64_t offset, ften_error *error)
-{
-    for (int64_t done = 0; done < count;) {
-        char *at = (char *)bytes + done;
-        ssize_t moved = writes ? pwrite(descriptor, at, (size_t)(count - done), offset + done)
-                               : pread(descriptor, at, (size_t)(count - done), offset + done);
-        if (moved == 0)
-            return ften_fail(error, FTEN_BAD_FILE, "the file is truncated");
-        if (moved < 0 && errno != EINTR)
-            return ften_npy_fail_system(error);
-        done += moved < 0 ? 0 : moved;
-    }
-    return FTEN_OK;
+    return ften_prefix_error(status, error, "cannot %s \"%s\"", verb, path ? path : "");
 }
 
 ften_view ften_npy_part(const ften_view *whole, const int64_t *corner, const ften_shape *piece)
@@ -107,8 +82,9 @@ static ften_status move_runs(const ften_npy_file *file, const cutting *plan, con
     int64_t at[FTEN_MAX_RANK];
     for (bool more = ften_shape_first(&runs, at); more; more = ften_shape_next(&runs, at)) {
         int64_t index = ften_shape_offset(whole, first) + ften_shape_offset(whole, at);
-        FTEN_TRY(ften_npy_move_bytes(file->descriptor, writes, ften_view_address(buffer, at),
-                                     run_bytes, file->header.data_offset + index * element, error));
+        FTEN_TRY(ften_file_move_bytes(file->descriptor, writes, ften_view_address(buffer, at),
+                                      run_bytes, file->header.data_offset + index * element,
+                                      error));
     }
     return FTEN_OK;
 }

@@ -6,6 +6,7 @@
 
 typedef struct ften_npy_file {
     int descriptor;
+    int64_t size; /* bytes, of a file that is being read */
     ften_npy_header header;
 } ften_npy_file;
 
@@ -27,13 +28,6 @@ ften_status ften_npy_move_box(const ften_npy_file *file, const ften_npy_box *box
 
 /* A visitor's part of a view that has the box's extents. */
 ften_view ften_npy_part(const ften_view *whole, const int64_t *corner, const ften_shape *piece);
-
-/* Reads or writes all of `count` bytes. */
-ften_status ften_npy_move_bytes(int descriptor, bool writes, void *bytes, int64_t count,
-                                int64_t offset, ften_error *error);
-
-/* Fails with the system's words for `errno`. */
-ften_status ften_npy_fail_system(ften_error *error);
 
 /* Puts the path before a failure's message, and returns `status`. */
 ften_status ften_npy_blame(ften_status status, const char *verb, const char *path,

@@ -1,43 +1,44 @@
-#include "fieldtensor/npy.h"
+#include "formats/npy_read.h"
 
 #include "formats/npy_file.h"
 #include "formats/npy_header.h"
 #include "mesh/box.h"
 #include "support/error.h"
+#include "support/file.h"
 #include "tensor/layout.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static ften_status read_header(ften_npy_file *file, ften_error *error)
+static int64_t data_bytes(const ften_npy_header *header)
 {
-    struct stat facts;
-    if (fstat(file->descriptor, &facts) != 0)
-        return ften_npy_fail_system(error);
-    if (!S_ISREG(facts.st_mode))
-        return ften_fail(error, FTEN_BAD_FILE, "it is not a regular file");
-    int64_t size = facts.st_size;
+    return ften_shape_size(&header->shape) * (int64_t)ften_dtype_size(header->dtype);
+}
+
+static ften_status open_file(const char *path, ften_npy_file *file, ften_error *error)
+{
+    *file = (ften_npy_file){0};
+    FTEN_TRY(ften_file_open(path, &file->descriptor, &file->size, error));
+    int64_t size = file->size;
     unsigned char prefix[FTEN_NPY_PREFIX_BYTES] = {0};
     int64_t length = size < FTEN_NPY_PREFIX_BYTES ? size : FTEN_NPY_PREFIX_BYTES;
     size_t total = 0;
-    FTEN_TRY(ften_npy_move_bytes(file->descriptor, false, prefix, length, 0, error));
+    FTEN_TRY(ften_file_move_bytes(file->descriptor, false, prefix, length, 0, error));
     FTEN_TRY(ften_npy_header_length(prefix, (size_t)length, &total, error));
     if ((int64_t)total > length)
         length = size < (int64_t)total ? size : (int64_t)total;
     void *bytes = malloc((size_t)length);
     if (!bytes)
         return ften_fail_memory(error);
-    ften_status status = ften_npy_move_bytes(file->descriptor, false, bytes, length, 0, error);
+    ften_status status = ften_file_move_bytes(file->descriptor, false, bytes, length, 0, error);
     if (status == FTEN_OK)
         status = ften_npy_parse_header(bytes, (size_t)length, &file->header, error);
     free(bytes);
     FTEN_TRY(status);
 
     const ften_npy_header *header = &file->header;
-    int64_t needed = ften_shape_size(&header->shape) * (int64_t)ften_dtype_size(header->dtype);
+    int64_t needed = data_bytes(header);
     if (size - header->data_offset < needed)
         return ften_fail(error, FTEN_BAD_FILE,
                          "the file is truncated: %s of shape %s needs %" PRId64
@@ -45,14 +46,6 @@ static ften_status read_header(ften_npy_file *file, ften_error *error)
                          ften_dtype_name(header->dtype), ften_shape_print(&header->shape).text,
                          needed, size - header->data_offset);
     return FTEN_OK;
-}
-
-static ften_status open_file(const char *path, ften_npy_file *file, ften_error *error)
-{
-    /* Without O_NONBLOCK a named pipe would wait for a writer. */
-    *file =
-        (ften_npy_file){.descriptor = open(path ? path : "", O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-    return file->descriptor < 0 ? ften_npy_fail_system(error) : read_header(file, error);
 }
 
 static ften_status close_file(ften_status status, const ften_npy_file *file, const char *path,
@@ -63,13 +56,21 @@ static ften_status close_file(ften_status status, const ften_npy_file *file, con
     return ften_npy_blame(status, "read", path, error);
 }
 
-ften_status ften_npy_read_header(const char *path, ften_npy_header *header, ften_error *error)
+ften_status ften_npy_inspect(const char *path, ften_npy_header *header, int64_t *surplus_bytes,
+                             ften_error *error)
 {
     ften_npy_file file;
     ften_status status = open_file(path, &file, error);
-    if (status == FTEN_OK)
+    if (status == FTEN_OK) {
         *header = file.header;
+        *surplus_bytes = file.size - header->data_offset - data_bytes(header);
+    }
     return close_file(status, &file, path, error);
+}
+
+ften_status ften_npy_read_header(const char *path, ften_npy_header *header, ften_error *error)
+{
+    return ften_npy_inspect(path, header, &(int64_t){0}, error);
 }
 
 static ften_status deliver(const void *destination, const int64_t *corner, const ften_view *piece,
@@ -108,25 +109,32 @@ ften_status ften_npy_read(const char *path, const int64_t *first, const ften_vie
     return close_file(status, &file, path, error);
 }
 
+ften_npy_image ften_npy_image_of(const ften_npy_header *header, const ften_file_axes *axes)
+{
+    ften_npy_image image = {*header, axes->image, {0}};
+    for (int axis = 0; axis < FTEN_AXIS_COUNT; axis++) {
+        int position = image.axes.positions[axis];
+        image.sizes[axis] = position < 0 ? 1 : header->shape.extents[position];
+    }
+    image.sizes[FTEN_AXIS_C] *= axes->ends_in_matrix ? 9 : 1;
+    image.sizes[FTEN_AXIS_C] *= ften_dtype_is_complex(header->dtype) ? 2 : 1;
+    return image;
+}
+
 ften_status ften_npy_describe_image(const char *path, const char *axes, ften_npy_image *image,
                                     ften_error *error)
 {
-    ften_npy_image found = {0};
-    FTEN_TRY(ften_npy_read_header(path, &found.header, error));
-    const ften_shape *shape = &found.header.shape;
-    FTEN_TRY(
-        ften_npy_blame(ften_axes_resolve(axes, shape, &found.axes, error), "read", path, error));
-    for (int axis = 0; axis < FTEN_AXIS_COUNT; axis++) {
-        int position = found.axes.positions[axis];
-        found.sizes[axis] = position < 0 ? 1 : shape->extents[position];
-    }
-    found.sizes[FTEN_AXIS_C] *= ften_dtype_is_complex(found.header.dtype) ? 2 : 1;
-    *image = found;
+    ften_npy_header header;
+    ften_file_axes resolved = {.batch = -1};
+    FTEN_TRY(ften_npy_read_header(path, &header, error));
+    FTEN_TRY(ften_npy_blame(ften_axes_resolve(axes, &header.shape, &resolved.image, error), "read",
+                            path, error));
+    *image = ften_npy_image_of(&header, &resolved);
     return FTEN_OK;
 }
 
 /* Views the tuples with the axes of the file, and finds where they start in it. */
-static ften_status place_tuples(const ften_npy_image *image, int64_t step,
+static ften_status place_tuples(const ften_npy_image *image, bool ends_in_matrix, int64_t step,
                                 const ften_extent *extent, ften_view *tuples, int64_t *first,
                                 ften_error *error)
 {
@@ -159,6 +167,10 @@ static ften_status place_tuples(const ften_npy_image *image, int64_t step,
     for (; shape->rank < image->header.shape.rank; shape->rank++)
         shape->extents[shape->rank] = 1;
     int64_t stride = 1;
+    for (int axis = shape->rank - 1; ends_in_matrix && stride < 9; axis--, stride *= 3) {
+        shape->extents[axis] = 3;
+        shape->strides[axis] = stride;
+    }
     for (const ften_axis *axis = fastest_first; axis < fastest_first + FTEN_AXIS_COUNT; axis++) {
         int position = image->axes.positions[*axis];
         if (position < 0)
@@ -171,23 +183,36 @@ static ften_status place_tuples(const ften_npy_image *image, int64_t step,
     return FTEN_OK;
 }
 
+ften_status ften_npy_read_entry(const char *path, const ften_npy_header *header,
+                                const ften_file_axes *axes, int64_t sample, int64_t step,
+                                const ften_extent *extent, void *tuples, ften_dtype dtype,
+                                ften_error *error)
+{
+    const ften_npy_image image = ften_npy_image_of(header, axes);
+    ften_npy_file file;
+    ften_view destination = {.data = tuples, .dtype = dtype};
+    int64_t first[FTEN_MAX_RANK] = {0};
+    if (axes->batch >= 0)
+        first[axes->batch] = sample;
+    ften_status status = open_file(path, &file, error);
+    if (status == FTEN_OK && (file.header.dtype != header->dtype ||
+                              !ften_shape_same_extents(&file.header.shape, &header->shape)))
+        status =
+            ften_fail(error, FTEN_BAD_FILE, "it holds %s of shape %s instead of %s of shape %s",
+                      ften_dtype_name(file.header.dtype), ften_shape_print(&file.header.shape).text,
+                      ften_dtype_name(header->dtype), ften_shape_print(&header->shape).text);
+    if (status == FTEN_OK)
+        status =
+            place_tuples(&image, axes->ends_in_matrix, step, extent, &destination, first, error);
+    if (status == FTEN_OK && destination.shape.rank > 0)
+        status = read_box(&file, first, &destination, error);
+    return close_file(status, &file, path, error);
+}
+
 ften_status ften_npy_read_image(const char *path, const ften_npy_image *image, int64_t step,
                                 const ften_extent *extent, void *tuples, ften_dtype dtype,
                                 ften_error *error)
 {
-    ften_npy_file file;
-    ften_view destination = {.data = tuples, .dtype = dtype};
-    int64_t first[FTEN_MAX_RANK] = {0};
-    ften_status status = open_file(path, &file, error);
-    if (status == FTEN_OK && (file.header.dtype != image->header.dtype ||
-                              !ften_shape_same_extents(&file.header.shape, &image->header.shape)))
-        status = ften_fail(
-            error, FTEN_BAD_FILE, "it holds %s of shape %s instead of %s of shape %s",
-            ften_dtype_name(file.header.dtype), ften_shape_print(&file.header.shape).text,
-            ften_dtype_name(image->header.dtype), ften_shape_print(&image->header.shape).text);
-    if (status == FTEN_OK)
-        status = place_tuples(image, step, extent, &destination, first, error);
-    if (status == FTEN_OK && destination.shape.rank > 0)
-        status = read_box(&file, first, &destination, error);
-    return close_file(status, &file, path, error);
+    const ften_file_axes axes = {.image = image->axes, .batch = -1};
+    return ften_npy_read_entry(path, &image->header, &axes, 0, step, extent, tuples, dtype, error);
 }

@@ -1,109 +1,45 @@
-#include "fieldtensor/npy.h"
+#include "formats/npy_write.h"
 
 #include "channels/stack.h"
 #include "formats/npy_file.h"
 #include "formats/npy_header.h"
 #include "support/error.h"
-#include "support/text.h"
+#include "support/file.h"
 #include "tensor/copy.h"
 #include "tensor/layout.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct ften_npy_writer {
-    ften_npy_file file; /* its descriptor is -1 once closed */
-    char *path;
-    char *temporary; /* null unless that file exists */
+    ften_draft draft;
+    ften_npy_file file; /* the draft's */
     ften_axes axes;
     int64_t sizes[FTEN_AXIS_COUNT];
     int64_t steps_written;
 };
 
-/* In the folder of `path`, since only there is a rename one step. */
-static ften_status open_temporary(ften_npy_writer *writer, ften_error *error)
-{
-    const char *slash = strrchr(writer->path, '/');
-    for (int attempt = 0;; attempt++) {
-        ften_text text = {0};
-        char *name = NULL;
-        ften_text_append(&text, "%.*s.fieldtensor-%ld-%d.tmp",
-                         slash ? (int)(slash + 1 - writer->path) : 0, writer->path, (long)getpid(),
-                         attempt);
-        FTEN_TRY(ften_text_finish(&text, &name, error));
-        writer->file.descriptor = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (writer->file.descriptor >= 0) {
-            writer->temporary = name;
-            return FTEN_OK;
-        }
-        ften_status status = errno == EEXIST ? FTEN_OK : ften_npy_fail_system(error);
-        free(name);
-        FTEN_TRY(status);
-    }
-}
-
-/* An existing file keeps its permissions, and a link to it stays a link. */
 static ften_status start_file(ften_npy_writer *writer, const char *path, ften_dtype dtype,
                               const ften_shape *shape, ften_error *error)
 {
-    if (!path || !*path)
-        return ften_fail(error, FTEN_BAD_ARGUMENT, "no file name is given");
     FTEN_TRY(ften_view_check(&(ften_view){.dtype = dtype}, error));
     if (ften_shape_size(shape) == 0)
         return ften_fail(error, FTEN_BAD_SHAPE, "the array is empty: its shape is %s",
                          ften_shape_print(shape).text);
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return ften_fail(error, FTEN_BAD_FILE, "it is not a regular file");
-    if (exists && access(path, W_OK) != 0)
-        return ften_npy_fail_system(error);
-    writer->path = exists ? realpath(path, NULL) : strdup(path);
-    if (!writer->path)
-        return errno == ENOMEM ? ften_fail_memory(error) : ften_npy_fail_system(error);
-    FTEN_TRY(open_temporary(writer, error));
+    FTEN_TRY(ften_draft_open(&writer->draft, path, error));
+    ften_draft_sweep(&writer->draft);
 
     char bytes[FTEN_NPY_WRITTEN_HEADER_BYTES];
     ften_npy_file *file = &writer->file;
+    file->descriptor = writer->draft.descriptor;
     file->header = ften_npy_format_header(dtype, shape, bytes);
     int64_t offset = file->header.data_offset;
-    if (exists)
-        (void)fchmod(file->descriptor, old.st_mode & 0777); /* some file systems have no modes */
     if (ftruncate(file->descriptor,
                   offset + ften_shape_size(shape) * (int64_t)ften_dtype_size(dtype)) != 0)
-        return ften_npy_fail_system(error);
-    return ften_npy_move_bytes(file->descriptor, true, bytes, offset, 0, error);
-}
-
-static ften_status finish_file(ften_npy_writer *writer, ften_error *error)
-{
-    int descriptor = writer->file.descriptor;
-    writer->file.descriptor = -1;
-    ften_status status = fsync(descriptor) == 0 ? FTEN_OK : ften_npy_fail_system(error);
-    if (close(descriptor) != 0 && status == FTEN_OK)
-        status = ften_npy_fail_system(error);
-    FTEN_TRY(status);
-    if (rename(writer->temporary, writer->path) != 0)
-        return ften_npy_fail_system(error);
-    free(writer->temporary);
-    writer->temporary = NULL;
-    return FTEN_OK;
-}
-
-static void release(ften_npy_writer *writer)
-{
-    if (writer->file.descriptor >= 0)
-        (void)close(writer->file.descriptor);
-    if (writer->temporary)
-        (void)unlink(writer->temporary);
-    free(writer->temporary);
-    free(writer->path);
+        return ften_fail_system(error);
+    return ften_file_move_bytes(file->descriptor, true, bytes, offset, 0, error);
 }
 
 static ften_status fetch_view(const void *source, const int64_t *corner, const ften_view *piece,
@@ -115,7 +51,7 @@ static ften_status fetch_view(const void *source, const int64_t *corner, const f
 
 ften_status ften_npy_write(const char *path, const ften_view *view, ften_error *error)
 {
-    ften_npy_writer writer = {.file.descriptor = -1};
+    ften_npy_writer writer = {0};
     ften_npy_box box = {.shape = view->shape, .writes = true, .visit = fetch_view, .context = view};
     ften_status status = ften_view_check(view, error);
     if (status == FTEN_OK)
@@ -123,8 +59,10 @@ ften_status ften_npy_write(const char *path, const ften_view *view, ften_error *
     if (status == FTEN_OK)
         status = ften_npy_move_box(&writer.file, &box, error);
     if (status == FTEN_OK)
-        status = finish_file(&writer, error);
-    release(&writer);
+        status = ften_draft_sync(&writer.draft, error);
+    if (status == FTEN_OK)
+        status = ften_draft_commit(&writer.draft, error);
+    ften_draft_release(&writer.draft);
     return ften_npy_blame(status, "write", path, error);
 }
 
@@ -156,7 +94,6 @@ ften_status ften_npy_writer_create(const char *path, const char *axes,
     *writer = calloc(1, sizeof **writer);
     if (!*writer)
         return ften_fail_memory(error);
-    (*writer)->file.descriptor = -1;
     memcpy((*writer)->sizes, sizes, sizeof(*writer)->sizes);
     ften_status status = start_series(*writer, path, axes, dtype, error);
     if (status != FTEN_OK) {
@@ -243,28 +180,37 @@ static ften_status append(ften_npy_writer *writer, const ften_view *channels, in
 ften_status ften_npy_writer_append(ften_npy_writer *writer, const ften_view *channels, int count,
                                    ften_error *error)
 {
-    return ften_npy_blame(append(writer, channels, count, error), "write", writer->path, error);
+    return ften_npy_blame(append(writer, channels, count, error), "write", writer->draft.target,
+                          error);
 }
 
-static ften_status commit(ften_npy_writer *writer, ften_error *error)
+static ften_status finish(const ften_npy_writer *writer, ften_error *error)
 {
     if (writer->steps_written < writer->sizes[FTEN_AXIS_N])
         return ften_fail(error, FTEN_BAD_ARGUMENT,
                          "only %" PRId64 " of %" PRId64 " time steps are written",
                          writer->steps_written, writer->sizes[FTEN_AXIS_N]);
-    if (writer->file.descriptor < 0)
+    if (!writer->draft.path)
         return ften_fail(error, FTEN_BAD_ARGUMENT, "a writer commits only once");
-    return finish_file(writer, error);
+    return ften_draft_sync(&writer->draft, error);
+}
+
+ften_status ften_npy_writer_finish(ften_npy_writer *writer, ften_draft **draft, ften_error *error)
+{
+    *draft = &writer->draft;
+    return ften_npy_blame(finish(writer, error), "write", writer->draft.target, error);
 }
 
 ften_status ften_npy_writer_commit(ften_npy_writer *writer, ften_error *error)
 {
-    return ften_npy_blame(commit(writer, error), "write", writer->path, error);
+    ften_draft *draft;
+    FTEN_TRY(ften_npy_writer_finish(writer, &draft, error));
+    return ften_npy_blame(ften_draft_commit(draft, error), "write", draft->target, error);
 }
 
 void ften_npy_writer_free(ften_npy_writer *writer)
 {
     if (writer)
-        release(writer);
+        ften_draft_release(&writer->draft);
     free(writer);
 }

@@ -13,9 +13,8 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
 
 set(package_directory "${CMAKE_BINARY_DIR}/python/fieldtensor")
 
-Python3_add_library(
-  fieldtensor_python MODULE native/channels.c native/computation.c native/convert.c
-  native/dlpack.c native/memory.c native/module.c native/program.c)
+file(GLOB sources CONFIGURE_DEPENDS native/*.c)
+Python3_add_library(fieldtensor_python MODULE ${sources})
 target_compile_definitions(fieldtensor_python PRIVATE Py_LIMITED_API=0x03090000)
 target_compile_options(
   fieldtensor_python PRIVATE -std=c11 -Wall -Wextra -Wshadow

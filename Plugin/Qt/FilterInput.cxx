@@ -91,10 +91,15 @@ int FilterInput::attributeType() const
   return vtkSMUncheckedPropertyHelper(this->Filter, "AttributeType").GetAsInt();
 }
 
-bool FilterInput::hasImage() const
+ften_mesh_kind FilterInput::meshKind() const
 {
   vtkPVDataInformation* data = this->information();
-  return data && (data->DataSetTypeIsA(VTK_IMAGE_DATA) || data->HasDataSetType(VTK_IMAGE_DATA));
+  const auto has = [&](int type)
+  { return data && (data->DataSetTypeIsA(type) || data->HasDataSetType(type)); };
+  return has(VTK_IMAGE_DATA)    ? FTEN_MESH_IMAGE
+    : has(VTK_RECTILINEAR_GRID) ? FTEN_MESH_RECTILINEAR
+    : has(VTK_STRUCTURED_GRID)  ? FTEN_MESH_CURVILINEAR
+                                : FTEN_MESH_UNSTRUCTURED;
 }
 
 std::vector<FilterInput::Array> FilterInput::arrays() const

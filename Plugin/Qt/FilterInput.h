@@ -2,6 +2,8 @@
 #ifndef fieldtensor_FilterInput_h
 #define fieldtensor_FilterInput_h
 
+#include <fieldtensor/mesh.h>
+
 #include <vtkNew.h>
 #include <vtkSmartPointer.h>
 
@@ -43,7 +45,7 @@ public:
   // A dataset with the input's arrays and no samples. Null until the input has executed.
   vtkSmartPointer<vtkDataSet> standIn() const;
 
-  bool hasImage() const;
+  ften_mesh_kind meshKind() const; // of the blocks, the one that most programs suit
   int attributeType() const;
 
 Q_SIGNALS:

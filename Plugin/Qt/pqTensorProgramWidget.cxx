@@ -61,6 +61,10 @@ QString Describe(const Preview& preview)
     outputs << Spelling(name.c_str()) + (notes.isEmpty() ? "" : " (" + notes.join(", ") + ')');
   }
   QStringList lines = { QObject::tr("Makes %1.").arg(outputs.join(", ")) };
+  for (const std::string& note : preview.Notes)
+  {
+    lines << QObject::tr("Note: %1.").arg(QString::fromStdString(note));
+  }
   for (const std::string& warning : preview.Warnings)
   {
     lines << QObject::tr("Warning: %1").arg(FirstLine(warning.c_str()));
@@ -194,15 +198,20 @@ void pqTensorProgramWidget::check()
 
   const std::string resultName =
     vtkSMUncheckedPropertyHelper(this->proxy(), "ResultArrayName").GetAsString();
-  ften_compile_options options = {};
+  const std::string program = text.toStdString();
+  ften_calculation calculation = {};
+  calculation.program = program.c_str();
+  calculation.association = static_cast<ften_association_choice>(this->Input->attributeType() + 1);
+  ften_compile_options& options = calculation.options;
+  options.derivative_order =
+    vtkSMUncheckedPropertyHelper(this->proxy(), "DerivativeOrder").GetAsInt();
   options.result_name = resultName.empty() ? "Result" : resultName.c_str();
   for (int axis = 0; axis < 3; ++axis)
   {
     options.borders[axis] = static_cast<ften_border>(
       vtkSMUncheckedPropertyHelper(this->proxy(), BorderProperties[axis]).GetAsInt());
   }
-  const Preview preview(
-    standIn, this->Input->hasImage(), text.toStdString(), options, this->Input->attributeType());
+  const Preview preview(standIn, this->Input->meshKind(), calculation);
   const bool isError = preview.Error.status != FTEN_OK;
   this->Edit->mark(preview.Error);
   ShowMessage(

@@ -16,10 +16,17 @@
 
       <StringVectorProperty name="Axes" label="Axes" command="SetAxes" number_of_elements="1"
                             default_values="">
-        <Documentation>The axes of the tensor, slowest first, such as NCZYX, ZYXC or YX: N for time
-        steps, C for channels. If it is empty, the JSON file or an unambiguous shape
-        decides.</Documentation>
+        <Documentation>The axes of the tensor, slowest first, such as NCZYX, ZYXC or YX: N or T for
+        time steps, C for channels, B for a batch. If it is empty, the JSON file or an unambiguous
+        shape decides.</Documentation>
       </StringVectorProperty>
+
+      <IntVectorProperty name="Sample" label="Sample" command="SetSample" number_of_elements="1"
+                         default_values="0">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>The entry to read along the axis that Axes calls B, counted from
+        0.</Documentation>
+      </IntVectorProperty>
 
       <IntVectorProperty name="AttributeType" label="Attribute Type" command="SetAttributeType"
                          number_of_elements="1" default_values="0">

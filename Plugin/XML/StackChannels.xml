@@ -37,6 +37,30 @@
         ranks, and skip NaN.</Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="Statistics" label="Statistics" command="SetStatistics"
+                         number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="this step"/>
+          <Entry value="1" text="all steps"/>
+        </EnumerationDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Normalize"
+                                   values="1 2"/>
+        </Hints>
+        <Documentation>Which time steps are measured. With all steps, each is read once more, and
+        all get one scaling, as a training set needs.</Documentation>
+      </IntVectorProperty>
+
+      <StringVectorProperty name="Mask" label="Mask" command="SetMask" number_of_elements="1"
+                            default_values="">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Normalize"
+                                   values="1 2"/>
+        </Hints>
+        <Documentation>A formula such as "solid == 0". Samples where it is 0 are scaled, but not
+        measured.</Documentation>
+      </StringVectorProperty>
+
       <DoubleVectorProperty name="Scale" label="Scale" command="AddScale" clean_command="ClearScale"
                             repeat_command="1" number_of_elements_per_command="1"
                             number_of_elements="1" default_values="1">
@@ -56,6 +80,24 @@
         </Hints>
         <Documentation>What affine adds: one value, or one per channel.</Documentation>
       </DoubleVectorProperty>
+
+      <StringVectorProperty name="Scaling" label="Scaling" command="SetScaling"
+                            number_of_elements="1" default_values="">
+        <FileListDomain name="files"/>
+        <Hints>
+          <FileChooser extensions="json" file_description="Scalings"/>
+        </Hints>
+        <Documentation>A saved scaling, or the JSON file beside a tensor. It takes the place of
+        Normalize, and is matched by name.</Documentation>
+      </StringVectorProperty>
+
+      <StringVectorProperty name="Unscaled" label="Unscaled" command="AddUnscaled"
+                            clean_command="ClearUnscaled" repeat_command="1"
+                            number_of_elements_per_command="1" number_of_elements="0"
+                            panel_visibility="advanced">
+        <Documentation>Those of the arrays that are left as they are, such as a
+        mask.</Documentation>
+      </StringVectorProperty>
 
       <IntVectorProperty name="ElementType" label="Element Type" command="SetElementType"
                          number_of_elements="1" default_values="0" panel_visibility="advanced">

@@ -4,7 +4,7 @@
       <Documentation short_help="Compute new arrays with a program of tensor math."
                      long_help="Compute new point or cell arrays with a program of tensor math.">
         Runs a program of scalar, vector and matrix math on the input's arrays and attaches the
-        results. On image data a program can also take derivatives and read neighbours. Field
+        results. A program can take derivatives on any mesh, and read neighbours on a grid. Field
         reductions such as field_mean span all blocks and ranks.
 
         For example, "Speed = mag(U); Q = q_criterion(U)" makes two arrays in one pass over the
@@ -46,24 +46,39 @@
       </IntVectorProperty>
 
       <IntVectorProperty name="BorderX" label="Border X" command="SetBorderX"
-                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+                         number_of_elements="1" default_values="0">
         @BorderDomain@
-        @OnlyForImages@
-        <Documentation>What lies outside the whole image along its first axis.</Documentation>
+        @OnlyForGrids@
+        <Documentation>What lies outside the whole grid along its first axis.</Documentation>
       </IntVectorProperty>
 
       <IntVectorProperty name="BorderY" label="Border Y" command="SetBorderY"
-                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+                         number_of_elements="1" default_values="0">
         @BorderDomain@
-        @OnlyForImages@
-        <Documentation>What lies outside the whole image along its second axis.</Documentation>
+        @OnlyForGrids@
+        <Documentation>What lies outside the whole grid along its second axis.</Documentation>
       </IntVectorProperty>
 
       <IntVectorProperty name="BorderZ" label="Border Z" command="SetBorderZ"
-                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+                         number_of_elements="1" default_values="0">
         @BorderDomain@
-        @OnlyForImages@
-        <Documentation>What lies outside the whole image along its third axis.</Documentation>
+        @OnlyForGrids@
+        <Documentation>What lies outside the whole grid along its third axis.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="DerivativeOrder" label="Derivative Order" command="SetDerivativeOrder"
+                         number_of_elements="1" default_values="2" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="2" max="6"/>
+        @OnlyForGrids@
+        <Documentation>The order of all derivatives on a grid: 2, 4 or 6.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="UseBoundaryPatches" label="Use Boundary Patches"
+                         command="SetUseBoundaryPatches" number_of_elements="1" default_values="1"
+                         panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>Let the values on surface blocks, such as the walls of an OpenFOAM case,
+        join the derivatives of the cells that they bound.</Documentation>
       </IntVectorProperty>
 
       <IntVectorProperty name="ReplaceInvalidResults" label="Replace Invalid Results"

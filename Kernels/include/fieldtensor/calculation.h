@@ -4,7 +4,7 @@
 
 #include "fieldtensor/dataset.h"
 
-/* Owns what outlives a call: compiled programs, mesh weights and device copies. For one thread at a
+/* Owns what outlives a call: compiled programs, mesh weights and time averages. For one thread at a
  * time. */
 typedef struct ften_session ften_session;
 
@@ -24,7 +24,7 @@ typedef struct ften_calculation {
     const char *program;
     ften_compile_options options;
     ften_association_choice association;
-    bool keep_on_device; /* the session keeps inputs on the GPU, by their identities and versions */
+    bool ignore_patches; /* surface blocks do not join the derivatives of the cells they bound */
 } ften_calculation;
 
 /* What is known from the text alone, before there is any data. */

@@ -4,6 +4,7 @@
 #ifndef FIELDTENSOR_DATASET_H
 #define FIELDTENSOR_DATASET_H
 
+#include "fieldtensor/json.h"
 #include "fieldtensor/mesh.h"
 #include "fieldtensor/run.h"
 
@@ -11,7 +12,9 @@
 enum {
     FTEN_ROLE_SCALARS = 1 << 0,
     FTEN_ROLE_VECTORS = 1 << 1,
-    FTEN_ROLE_GLOBAL_IDS = 1 << 5
+    FTEN_ROLE_GLOBAL_IDS = 1 << 5,
+    FTEN_ROLE_RATIONAL_WEIGHTS = 1 << 9,
+    FTEN_ROLE_CELL_DEGREES = 1 << 10
 };
 
 /* An array without its values. The one named "vtkGhostType" holds VTK's ghost flags. */
@@ -144,6 +147,8 @@ typedef struct ften_dataset_report {
     ften_dtype precision; /* the widest; FTEN_NO_DTYPE if nothing was made */
     int stages;           /* the most passes over a piece */
     int64_t bytes_copied;
+    int64_t patch_faces; /* whose values took part in derivatives */
+    bool reduces;        /* some result depends on all samples */
     double seconds;
     const char *const *warnings;
     int warning_count;
@@ -153,6 +158,18 @@ typedef struct ften_dataset_report {
     int output_count;
     void *storage; /* private */
 } ften_dataset_report;
+
+/* The report as a JSON object, with the message of `outcome` unless its status is FTEN_OK. Release
+ * `*text` with ften_host_free. */
+FTEN_API ften_status ften_dataset_report_print(const ften_dataset_report *report,
+                                               const ften_error *outcome,
+                                               const ften_json_codec *codec, char **text,
+                                               ften_error *error);
+
+/* The same for its single values: a list of components under each name. */
+FTEN_API ften_status ften_dataset_values_print(const ften_dataset_report *report,
+                                               const ften_json_codec *codec, char **text,
+                                               ften_error *error);
 
 /* Leaves the report zero. */
 FTEN_API void ften_dataset_report_release(ften_dataset_report *report);

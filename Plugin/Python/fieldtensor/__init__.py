@@ -1,7 +1,7 @@
 """Fused tensor math on simulation fields, and fields as channel-axis tensors."""
 
 from ._errors import Error, ProgramWarning
-from ._evaluate import evaluate
+from ._evaluate import Session, evaluate
 from ._from_tensor import from_tensor
 from ._native import version as _version
 from ._report import report
@@ -14,6 +14,7 @@ __all__ = [
     "Error",
     "Metrics",
     "ProgramWarning",
+    "Session",
     "Tensor",
     "evaluate",
     "from_tensor",

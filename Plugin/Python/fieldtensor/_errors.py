@@ -14,7 +14,6 @@ class Error(Exception):
     """
 
     __module__ = "fieldtensor"
-    _is_unknown_name = False
 
     def __init__(self, message: str, line: int = 0, column: int = 0, length: int = 0) -> None:
         super().__init__(message)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _dlpack, _vtk
+from . import _dlpack, _vtk_arrays
 from ._errors import Error
 from ._view import DTYPES, View, view_of_array
 
@@ -20,9 +20,9 @@ def _as_numpy(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         return np.ma.asarray(value)  # keeps the masks of its items
     if hasattr(value, "GetNumberOfTuples") and not isinstance(value, np.ndarray):
-        if _vtk.dtype_of(value) is None:
+        if _vtk_arrays.dtype_of(value) is None:
             raise Unusable("does not hold numbers")
-        values = _vtk.read(value)[0]
+        values = _vtk_arrays.read(value)[0]
         return values[:, 0] if values.shape[1] == 1 else values
     return np.asanyarray(value)
 

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from ._program import FieldType, Grid, RunOptions
+from ._host import Host
+from ._program import FieldType, RunOptions
+from ._request import Calculation
 from ._view import View
 
 version: str
@@ -16,36 +18,13 @@ def copy(source: View, destination: View, /) -> None: ...
 def gpu_named(device: str, /) -> int | None: ...
 def advise_huge_pages(address: int, size: int, /) -> None: ...
 
-# Programs
+# Datasets
 
-def compile(
-    text: str,
-    fields: tuple[FieldType, ...],
-    result_name: str,
-    precision: str | None,
-    borders: tuple[int, ...],
-    replace_invalid: bool,
-    replacement: float,
-    /,
-) -> tuple[object, tuple[Any, ...], tuple[str, ...], tuple[bool, ...], bool, bool, str, int, int]:
-    """The attributes of a Program."""
-
-def needs_grid(program: object, /) -> bool: ...
-def run(
-    program: object,
-    grid: Grid | None,
-    extent: tuple[int, ...],
-    fields: tuple[tuple[View, ...], ...],
-    positions: tuple[View, ...],
-    skip_address: int,
-    skip_bits: int,
-    time: float,
-    output_addresses: tuple[int, ...],
-    output_gpu: int | None,
-    options: RunOptions,
-    /,
-) -> tuple[Any, ...]:
-    """The members of a RunReport."""
+def create_session() -> object: ...
+def calculate(
+    session: object, host: Host, calculation: Calculation, options: RunOptions, /
+) -> tuple[str, bool]:
+    """The report as JSON, and whether the program has reductions. The session may be None."""
 
 # Channels
 
@@ -88,3 +67,5 @@ def take_capsule(
     int, tuple[int, int], tuple[int, int, int], tuple[int, ...], tuple[int, ...], bool, object
 ]:
     """Address, device, type, shape, strides (none for row-major), read-only flag and owner."""
+
+def wait_for_device(gpu: int | None, /) -> None: ...

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import Error, is_c_text
-from ._program import FieldType, Grid
+from ._program import FieldType
 from ._view import View, view_of_array
 
 ASSOCIATIONS = ("point", "cell")
@@ -151,18 +151,6 @@ def named_arrays(collection: Any) -> Iterator[tuple[str, Any]]:
             yield array.GetName(), array
 
 
-def grid_of(dataset: Any, association: str) -> Grid | None:
-    if not dataset.IsA("vtkImageData"):
-        return None
-    extent = _sample_extent(dataset, association)
-    matrix = dataset.GetDirectionMatrix()
-    direction = tuple(matrix.GetElement(row, column) for row in range(3) for column in range(3))
-    if not any(direction):
-        raise Error("the direction matrix is singular: it is all zero")
-    grid = Grid(extent, dataset.GetOrigin(), dataset.GetSpacing(), direction, (False,) * 3)
-    return grid.at_cell_centres([extent[i] != dataset.GetExtent()[i] for i in (1, 3, 5)])
-
-
 def dtype_of(array: Any) -> str | None:
     """None for an array of strings or variants."""
     return _DTYPES.get(array.GetDataType())
@@ -244,12 +232,6 @@ def skip_mask(dataset: Any, association: str) -> tuple[View | None, int]:
     if hidden is not None:
         flags = hidden if flags is None else flags | hidden
     return (None, 0) if flags is None else (view_of_array(flags)[0], _SKIP_BITS[association])
-
-
-def has_blanked_samples(dataset: Any, association: str) -> bool:
-    hidden = {"point": _HIDDEN_POINT, "cell": _HIDDEN_CELL}
-    flags = {where: _ghost_flags(dataset, where) for where in ("point", association)}
-    return any(each is not None and (each & hidden[where]).any() for where, each in flags.items())
 
 
 def new_array(field: FieldType, count: int) -> tuple[Any, NDArray[Any]]:

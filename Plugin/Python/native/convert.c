@@ -15,8 +15,7 @@ PyObject *raise_error(const ften_error *error)
         return NULL;
     PyObject *exception = PyObject_CallMethod(module, "Error", "Niii", build_text(error->message),
                                               error->line, error->column, error->length);
-    PyObject *is_unknown_name = error->status == FTEN_UNKNOWN_NAME ? Py_True : Py_False;
-    if (exception && PyObject_SetAttrString(exception, "_is_unknown_name", is_unknown_name) == 0)
+    if (exception)
         PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
     Py_XDECREF(exception);
     Py_DECREF(module);

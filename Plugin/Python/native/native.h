@@ -5,12 +5,15 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include "fieldtensor/json.h"
 #include "fieldtensor/run.h"
+
+extern const ften_json_codec json_codec;
 
 extern PyMethodDef channel_functions[];
 extern PyMethodDef dlpack_functions[];
 extern PyMethodDef memory_functions[];
-extern PyMethodDef program_functions[];
+extern PyMethodDef calculation_functions[];
 
 /* Raises fieldtensor.Error and returns null. */
 PyObject *raise_error(const ften_error *error);

@@ -111,7 +111,8 @@ def test_component_names_and_field_data():
     data.GetPointData().GetArray("V").SetComponentName(1, "r")
     add(data.GetFieldData(), gain=np.array([10], np.int32), table=np.arange(3.0))
     assert points(calculate(data, "V_r * gain")[0], "Result").tolist() == [20, 40]
-    assert "field data with 3 tuples" in error_of(data, "V * table")
+    assert points(calculate(data, "V_r * table[2]")[0], "Result").tolist() == [4, 8]
+    assert "a vector of 2 and a vector of 3" in error_of(data, "V * table")
 
 
 @pytest.mark.parametrize(
@@ -214,7 +215,7 @@ DATASETS = {
 
 
 @pytest.mark.parametrize("kind", DATASETS)
-def test_other_datasets_have_coords_and_reductions_but_no_derivatives(kind):
+def test_other_datasets_have_coords_reductions_and_derivatives(kind):
     data = DATASETS[kind]()
     out, _ = calculate(data, "X = coords; Mean = field_mean(X)")
     expected = np.array([out.GetPoint(i) for i in range(out.GetNumberOfPoints())])
@@ -223,4 +224,6 @@ def test_other_datasets_have_coords_and_reductions_but_no_derivatives(kind):
     centres = vtk_to_numpy(output(simple.CellCenters(Input=data)).GetPoints().GetData())
     out, _ = calculate(data, "coords", AttributeType="Cell Data")
     assert_close(cells(out, "Result"), centres, 1e-6)
-    assert "image" in error_of(data, "grad(coordsX)")
+    # The divergence of the position is the dimension of the mesh.
+    spread = points(calculate(data, "div(coords)")[0], "Result")
+    np.testing.assert_allclose(spread, 2 if kind == "surface" else 3, 1e-12)

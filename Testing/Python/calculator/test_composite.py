@@ -227,14 +227,14 @@ def test_blanked_and_ghost_samples_do_not_count():
     assert "1 values for 4" in error_of(data, "field_sum(c)")
 
 
-def test_pieces_of_a_mesh_without_ghosts_warn():
+def test_pieces_of_a_mesh_without_ghosts_count_each_point_once():
     sphere = output(simple.Sphere())
-    _, report = calculate(partitioned(sphere, sphere), "field_mean(coords)")
-    assert "once per piece" in report["warnings"][0]
+    out, report = calculate(partitioned(sphere, sphere), "field_count(coordsX)")
+    assert uniform(out, "Result") == sphere.GetNumberOfPoints() and report["warnings"] == []
 
 
 @pytest.mark.parametrize("marks_shared", [False, True])
-def test_ghost_layers_alone_do_not_mark_the_points_that_pieces_share(marks_shared):
+def test_the_points_that_pieces_share_count_once_whether_marked_or_not(marks_shared):
     """Five points in a row; both pieces have the middle one, and a ghost cell beyond it."""
     whole = line(*np.arange(5.0))
     parts = [part_of(whole, (0, 3, 0, 0, 0, 0)), part_of(whole, (1, 4, 0, 0, 0, 0))]
@@ -245,20 +245,22 @@ def test_ghost_layers_alone_do_not_mark_the_points_that_pieces_share(marks_share
         add(part.GetCellData(), vtkGhostType=np.uint8(cell_flags))
     meshes = [output(to_point_set(Input=source(part))) for part in parts]
     out, report = calculate(partitioned(*meshes), "field_count(f)")
-    assert uniform(out, "Result") == (5 if marks_shared else 6)
-    assert ["once per piece" in text for text in report["warnings"]] == [True] * (not marks_shared)
+    assert uniform(out, "Result") == 5 and report["warnings"] == []
 
 
-def test_derivatives_next_to_blanked_samples_warn():
+def test_derivatives_leave_out_blanked_samples():
     ball = simple.Clip(Input=simple.Wavelet(), ClipType="Sphere")
     ramp = calculator(ball, "f = 100 + coordsX")
     resampled = simple.ResampleToImage(Input=ramp, SamplingDimensions=[8, 8, 8])
     assert calculate(resampled, "2 * f")[1]["warnings"] == []
-    assert "blanked" in calculate(resampled, "ddx(f)")[1]["warnings"][0]
-    out, report = calculate(resampled, "ddx(vtkValidPointMask ? f : nan)")
-    slopes = points(out, "Result")
-    assert report["warnings"] == [] and 0 < np.isnan(slopes).mean() < 1
-    np.testing.assert_allclose(slopes[~np.isnan(slopes)], 1, 1e-5)
+    out, report = calculate(resampled, "Slope = ddx(f); Mean = field_mean(f)")
+    valid = points(out, "vtkValidPointMask").reshape(8, 8, 8) != 0
+    padded = np.pad(valid, ((0, 0), (0, 0), (1, 1)))
+    has_neighbour = padded[..., :-2] | padded[..., 2:]
+    assert report["warnings"] == [] and 0 < valid.mean() < 1
+    slopes = points(out, "Slope").reshape(valid.shape)
+    np.testing.assert_allclose(slopes[valid], has_neighbour[valid], 1e-5)
+    np.testing.assert_allclose(uniform(out, "Mean"), points(out, "f")[valid.ravel()].mean())
 
 
 def test_blocks_that_are_not_datasets_pass_through_with_a_warning():

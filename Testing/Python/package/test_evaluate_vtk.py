@@ -84,12 +84,11 @@ def polyline():
 
 
 @pytest.mark.parametrize("make", [rectilinear_grid, polyline])
-def test_other_datasets_have_coords_but_no_derivatives(make):
+def test_other_datasets_have_coords_and_derivatives(make):
     assert_array_equal(values(ft.evaluate(make(), "x = coordsX"), "x"), [0, 1, 5])
     out = ft.evaluate(make(), "x = coordsX", association="cell")
     assert_array_equal(values(out, "x", "cell"), [0.5, 3])
-    with pytest.raises(ft.Error, match="image"):
-        ft.evaluate(make(), "ddx(coordsX)")
+    assert_allclose(values(ft.evaluate(make(), "ddx(3 * coordsX)"), "Result"), [3, 3, 3])
 
 
 @pytest.mark.parametrize("empty", [model.vtkImageData, model.vtkPolyData, model.vtkRectilinearGrid])
@@ -128,7 +127,7 @@ def test_planar_arrays_stay_planar(dtype):
     array = planar_array("V", np.arange(6, dtype=dtype).reshape(3, 2))
     image.GetPointData().AddArray(array)
     assert_array_equal(values(ft.evaluate(image, "V[1]", report=report), "Result"), [1, 3, 5])
-    assert report["bytes_copied"] == 6 * np.dtype(dtype).itemsize
+    assert report["bytes_copied"] == 0
     # A converted array would no longer see its columns.
     array.columns[1][2] = 9
     assert array.GetComponent(2, 1) == 9
@@ -163,12 +162,9 @@ def test_ghost_and_blanked_samples_stay_out_of_reductions(association, ghosts, t
 
 
 @pytest.mark.filterwarnings("error")
-def test_derivatives_warn_of_blanked_neighbours():
+def test_derivatives_leave_out_blanked_neighbours():
     image = make_image((1, 1, 3), "point", a=[1.0, 2, 0], vtkGhostType=np.uint8([0, 0, 2]))
-    with pytest.warns(ft.ProgramWarning, match="next to blanked samples"):
-        ft.evaluate(image, "ddx(a)")
-    masked = ft.evaluate(image, "d = ddx(vtkGhostType ? nan : a)")
-    assert_array_equal(values(masked, "d").ravel(), [1, np.nan, np.nan])
+    assert_array_equal(values(ft.evaluate(image, "d = ddx(a)"), "d")[:2], [1, 1])
 
 
 def test_a_blanked_point_blanks_its_cells():
@@ -214,22 +210,32 @@ def test_pyvista_keeps_its_class():
     for mesh in (pyvista.ImageData(dimensions=(4, 3, 2)), pyvista.Sphere()):
         mesh["mask"] = mesh.points[:, 0] > 0
         mesh["wave"] = 1j * mesh.points[:, 0]
-        out = ft.evaluate(mesh, "wave = wave[1]; x = coordsX * mask")
+        with pytest.raises(ft.Error, match='"wave" is complex'):
+            ft.evaluate(mesh, "wave * wave")
+        out = ft.evaluate(mesh, "wave = coordsX; x = coordsX * mask")
         assert type(out) is type(mesh) and "x" not in mesh.point_data
         assert_array_equal(out["x"], mesh.points[:, 0] * mesh["mask"])
         assert_array_equal(out["wave"], mesh.points[:, 0])
         assert out["mask"].dtype == bool and mesh["wave"].dtype.kind == "c"
         assert set(ft.evaluate(mesh, "mask = 2 + 0 * mask")["mask"]) == {2}
         assert (mesh.active_scalars_name, out.active_scalars_name) == ("mask", "x")
-    with pytest.raises(ft.Error, match="Tensor Calculator"):
-        ft.evaluate(pyvista.MultiBlock([mesh]), "1")
+
+
+def test_a_pyvista_multiblock_keeps_its_classes_and_names():
+    pyvista = pytest.importorskip("pyvista")
+    image, sphere = pyvista.ImageData(dimensions=(2, 1, 1)), pyvista.Sphere()
+    image["f"], sphere["f"] = [1.0, 2], np.zeros(sphere.n_points)
+    blocks = pyvista.MultiBlock({"image": image, "more": pyvista.MultiBlock([sphere])})
+    out = ft.evaluate(blocks, "g = f - field_max(f); top = field_max(f)")
+    assert type(out) is type(blocks) and out.keys() == ["image", "more"]
+    assert out["image"]["g"].tolist() == [-1, 0] and set(out["more"][0]["g"]) == {-2}
+    assert type(out["more"][0]) is type(sphere) and out.field_data["top"] == 2
+    assert "g" not in image.point_data and "top" not in blocks.field_data
 
 
 @pytest.mark.parametrize(
     ("data", "arguments", "message"),
     [
-        (model.vtkMultiBlockDataSet(), {}, "composite.*Tensor Calculator"),
-        (adapter.WrapDataObject(model.vtkMultiBlockDataSet()), {}, "composite"),
         (model.vtkTable(), {}, "vtkTable"),
         (numbered_image(), {"spacing": 2}, "a dataset has its own"),
     ],

@@ -1,0 +1,79 @@
+/* A calculation from its binding to its report. */
+#include "dataset/outputs.h"
+#include "dataset/report.h"
+#include "dataset/supplies.h"
+#include "program/seam.h"
+
+typedef struct request {
+    ften_session *session;
+    const ften_calculation *calculation;
+} request;
+
+static ften_status warn_of_repeated_plane(ften_execution *execution, const ften_task *task)
+{
+    const ften_piece *points = &task->site.samples[FTEN_SPACE_POINTS].piece;
+    const char *warning = points->grid ? ften_repeated_plane_warning(task->program, points) : NULL;
+    return warning ? ften_report_warning(execution, "%s", warning) : FTEN_OK;
+}
+
+static ften_status calculate(ften_execution *execution, void *context)
+{
+    const request *asked = context;
+    ften_frame frame;
+    FTEN_TRY(ften_open_frame(execution, asked->session, asked->calculation, &frame));
+    FTEN_TRY(ften_supply_values(&frame));
+    ften_task_run *runs;
+    FTEN_TAKE(execution, runs, frame.task_count);
+    for (int i = 0; i < frame.task_count; i++)
+        FTEN_TRY(ften_add_outputs(&frame, &frame.tasks[i], &runs[i]));
+    FTEN_TRY(ften_run_tasks(&frame, runs, frame.needs.supply_count, frame.needs.supply_count + 1));
+    FTEN_TRY(ften_fill_ghost_results(&frame, runs));
+    const ften_task_run *first = NULL;
+    for (int i = 0; i < frame.task_count; i++) {
+        if (!ften_has_say(&frame.binding, frame.tasks[i].bound))
+            continue;
+        FTEN_TRY(ften_report_program(execution, &frame.binding, runs[i].program, !first,
+                                     runs[i].outputs));
+        FTEN_TRY(warn_of_repeated_plane(execution, &frame.tasks[i]));
+        first = first ? first : &runs[i];
+    }
+    return ften_share_single_values(&frame, first);
+}
+
+static ften_status preview(ften_execution *execution, void *context)
+{
+    const request *asked = context;
+    ften_binding binding;
+    FTEN_TRY(ften_bind_program(execution, &asked->session->programs, asked->calculation, &binding));
+    for (int i = 0; i < binding.piece_count; i++) {
+        const ften_program *program = binding.pieces[i].program;
+        const ften_mesh *mesh = &execution->dataset->pieces[binding.pieces[i].piece].mesh;
+        if (!ften_mesh_is_structured(mesh) && program->lowered.unless_image)
+            return ften_raise_kept(program->lowered.unless_image, &execution->error);
+        FTEN_TRY(ften_report_program(execution, &binding, program, i == 0, NULL));
+    }
+    return FTEN_OK;
+}
+
+ften_status ften_dataset_calculate(ften_session *session, const ften_dataset *dataset,
+                                   const ften_calculation *calculation,
+                                   const ften_run_options *options, ften_dataset_report *report,
+                                   ften_error *error)
+{
+    ften_session brief = {0};
+    request asked = {session ? session : &brief, calculation};
+    ften_status status = ften_execute(dataset, options, calculate, &asked, report, error);
+    ften_session_end_call(asked.session, status);
+    ften_session_release(&brief);
+    return status;
+}
+
+ften_status ften_dataset_preview(const ften_dataset *dataset, const ften_calculation *calculation,
+                                 ften_dataset_report *report, ften_error *error)
+{
+    ften_session brief = {0};
+    ften_status status =
+        ften_execute(dataset, NULL, preview, &(request){&brief, calculation}, report, error);
+    ften_session_release(&brief);
+    return status;
+}

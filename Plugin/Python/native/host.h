@@ -1,0 +1,45 @@
+/* A _host.Host as the library's dataset. */
+#ifndef FIELDTENSOR_PYTHON_HOST_H
+#define FIELDTENSOR_PYTHON_HOST_H
+
+#include "native.h"
+
+#include "fieldtensor/calculation.h"
+
+/* It must not move once it is parsed. */
+typedef struct hosted_dataset {
+    ften_dataset dataset;
+    PyObject *host;
+    PyObject *communicator;
+    PyObject *scratch; /* keeps what the host has described and lent */
+    computation *work; /* whose call the callbacks come from */
+    ften_error failure;
+} hosted_dataset;
+
+/* 1 on success, 0 with an exception set. An exception of the host's methods stays set until
+ * end_computation. */
+int parse_dataset(PyObject *scratch, PyObject *host, computation *work, hosted_dataset *hosted);
+
+/* Fills the callbacks of the host and of the communicator. */
+int connect_host(hosted_dataset *hosted);
+
+/* Keeps `object`, which may be null, as long as `scratch`. It gives a borrowed reference. */
+PyObject *scratch_keep(PyObject *scratch, PyObject *object);
+
+/* The arguments of a call on a dataset: a session or None, a host, a Calculation and RunOptions. */
+typedef struct dataset_call {
+    ften_session *session;
+    hosted_dataset hosted;
+    ften_calculation calculation;
+    computation work;
+    ften_dataset_report report;
+} dataset_call;
+
+/* Parses them, and releases the GIL. */
+int begin_dataset_call(PyObject *scratch, PyObject *args, dataset_call *call);
+
+/* Takes the GIL back and releases the report. Gives it as JSON text, and whether there were
+ * reductions; or null with an exception set. */
+PyObject *end_dataset_call(dataset_call *call, ften_status status);
+
+#endif

@@ -1,0 +1,4 @@
+<Hints>
+  <PropertyWidgetDecorator type="InputDataTypeDecorator" mode="visibility"
+                           name="vtkImageData vtkRectilinearGrid vtkStructuredGrid vtkCompositeDataSet"/>
+</Hints>

@@ -1,4 +1,0 @@
-<Hints>
-  <PropertyWidgetDecorator type="InputDataTypeDecorator" mode="visibility"
-                           name="vtkImageData vtkCompositeDataSet"/>
-</Hints>
