@@ -353,8 +353,10 @@ ften_device_cache *ften_device_cache_shared(void)
 static void empty(ften_device_cache *cache, int64_t spare_bytes_left)
 {
     pthread_mutex_lock(&lock);
-    while (!LIST_EMPTY(&cache->buffers))
-        forget(LIST_FIRST(&cache->buffers));
+    for (ften_buffer *each = LIST_FIRST(&cache->buffers), *next; each; each = next) {
+        next = LIST_NEXT(each, in_cache);
+        forget(each);
+    }
     trim_and_unlock(spare_bytes_left);
 }
 

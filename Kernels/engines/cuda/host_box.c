@@ -47,6 +47,8 @@ static void copy_samples(void *context, int64_t task, int thread)
     const ften_host_box *box = &job->box;
     int64_t size = box->sample_bytes;
     int64_t row_length = ften_length(&box->window, 0), rows = ften_length(&box->window, 1);
+    if (!row_length || !rows)
+        return;
     int64_t sample = box->begin + task * job->task_samples;
     for (int64_t end = ften_min(sample + job->task_samples, box->end); sample < end;) {
         int64_t row = sample / row_length;
