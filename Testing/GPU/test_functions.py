@@ -1,4 +1,4 @@
-"""Each family of functions through Python under device="cuda", against NumPy."""
+"""Each family of functions through Python under device="cuda", against NumPy and SciPy."""
 
 import fieldtensor as ft
 import numpy as np
@@ -11,8 +11,16 @@ p, U = _random.normal(size=SHAPE), _random.normal(size=(*SHAPE, 3))
 ARRAYS = {"p": p, "U": U}
 
 
+def ndimage():
+    return pytest.importorskip("scipy.ndimage")
+
+
 def on_host(value):
     return np.asarray(value.to("cpu") if isinstance(value, ft.Tensor) else value)
+
+
+def along_x(offset):
+    return np.roll(p, -offset, 2)
 
 
 # The program, its options, and the reference.
@@ -20,7 +28,19 @@ CASES = [
     ("norm(1e200 * U)", {}, lambda: U / np.linalg.norm(U, axis=-1, keepdims=True)),
     ("softmax(U)", {}, lambda: np.exp(U) / np.exp(U).sum(-1, keepdims=True)),
     ("uint8(100 * p)", {}, lambda: np.clip(np.rint(100 * p), 0, 255)),
-    ("div(U)", {}, lambda: sum(np.gradient(U[..., i], axis=2 - i) for i in range(3))),
+    (
+        "ddx(p)",
+        {"border": "periodic", "derivative_order": 4},
+        lambda: (8 * (along_x(1) - along_x(-1)) - (along_x(2) - along_x(-2))) / 12,
+    ),
+    (
+        "at(p, -2)",
+        {"border": "reflect"},
+        lambda: np.pad(p, [(0, 0)] * 2 + [(2, 0)], "symmetric")[..., :-2],
+    ),
+    ("gaussian(p, 1.5)", {}, lambda: ndimage().gaussian_filter(p, 1.5, mode="nearest")),
+    ("box_median(p, 1)", {}, lambda: ndimage().median_filter(p, 3, mode="nearest")),
+    ("dilate(p, 2)", {}, lambda: ndimage().maximum_filter(p, 5, mode="nearest")),
 ]
 
 
