@@ -4,6 +4,7 @@
 #include "support/error.h"
 #include "support/threads.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdatomic.h>
@@ -46,52 +47,73 @@ static int64_t offset_of(const ften_column *column, int64_t i, int64_t j, int64_
     return i * column->strides[0] + j * column->strides[1] + k * column->strides[2];
 }
 
+static double element(const void *data, ften_dtype dtype, int64_t offset)
+{
+    return dtype == FTEN_FLOAT32 ? ((const float *)data)[offset] : ((const double *)data)[offset];
+}
+
 static double get(const ften_column *column, int64_t offset)
 {
-    return column->dtype == FTEN_FLOAT32 ? ((const float *)column->data)[offset]
-                                         : ((const double *)column->data)[offset];
+    return element(column->data, column->dtype, offset);
 }
 
-static void put(const ften_column *column, int64_t offset, double value)
+/* Only an invalid sample lies nowhere, and a weight of 0 must silence a step to it. */
+static void put_step(void *data, ften_dtype dtype, int64_t offset, double step)
 {
-    if (column->dtype == FTEN_FLOAT32)
-        ((float *)column->data)[offset] = (float)value;
+    step = fabs(step) <= DBL_MAX ? step : 0;
+    if (dtype == FTEN_FLOAT32)
+        ((float *)data)[offset] = (float)step;
     else
-        ((double *)column->data)[offset] = value;
+        ((double *)data)[offset] = step;
 }
 
-/* Lists the offsets from a cell's first corner to all of them, or to those of its first face across
- * `face_axis`. */
-static int list_corners(const ften_curvilinear *mesh, const ften_column *points, int face_axis,
-                        int64_t corners[8])
+/* The offsets from a cell's first corner to those of its first face across an axis. Where a cell is
+ * flat, they repeat. */
+static void list_corners(const ften_curvilinear *mesh, const ften_column *points, int axis,
+                         int64_t corners[4])
 {
-    int count = 1;
+    int next = (axis + 1) % 3;
+    int after = (axis + 2) % 3;
     corners[0] = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        if (axis == face_axis || !mesh->axes[axis].has_cells)
-            continue;
-        for (int i = 0; i < count; i++)
-            corners[count + i] = corners[i] + points->strides[axis];
-        count *= 2;
+    corners[1] = mesh->axes[next].has_cells ? points->strides[next] : 0;
+    corners[2] = mesh->axes[after].has_cells ? points->strides[after] : 0;
+    corners[3] = corners[1] + corners[2];
+}
+
+static inline double face_sum(const void *data, ften_dtype dtype, int64_t offset,
+                              const int64_t corners[4])
+{
+    return (element(data, dtype, offset + corners[0]) + element(data, dtype, offset + corners[1])) +
+           (element(data, dtype, offset + corners[2]) + element(data, dtype, offset + corners[3]));
+}
+
+/* Along an axis without cells the row has one sample, whose two faces are the same. Like
+ * subtract_row, this is inlined for each constant type, which makes it several times faster. */
+static inline void average_faces(const ften_curvilinear *mesh, const ften_column *points,
+                                 ften_dtype dtype, int64_t offset, double *restrict centres)
+{
+    int64_t corners[4];
+    list_corners(mesh, points, 0, corners);
+    int64_t stride = points->strides[0];
+    int64_t across = mesh->axes[0].has_cells ? stride : 0;
+    double face = face_sum(points->data, dtype, offset, corners);
+    for (int64_t i = 0; i < mesh->lengths[0]; i++, offset += stride) {
+        double next = face_sum(points->data, dtype, offset + across, corners);
+        centres[i] = (face + next) / 8;
+        face = next;
     }
-    return count;
 }
 
 static void find_row_of_centres(const ften_curvilinear *mesh, void *context, int64_t j, int64_t k)
 {
     (void)context;
     for (int world = 0; world < 3; world++) {
-        const ften_column points = mesh->points[world];
-        const ften_column centres = mesh->samples[world];
-        int64_t corners[8];
-        int count = list_corners(mesh, &points, -1, corners);
-        double share = 1.0 / count;
-        for (int64_t i = 0, length = mesh->lengths[0]; i < length; i++) {
-            double sum = 0;
-            for (int corner = 0; corner < count; corner++)
-                sum += get(&points, offset_of(&points, i, j, k) + corners[corner]);
-            put(&centres, offset_of(&centres, i, j, k), sum * share);
-        }
+        const ften_column *points = &mesh->points[world];
+        double *centres = (double *)mesh->samples[world].data + offset_of(mesh->samples, 0, j, k);
+        if (points->dtype == FTEN_FLOAT32)
+            average_faces(mesh, points, FTEN_FLOAT32, offset_of(points, 0, j, k), centres);
+        else
+            average_faces(mesh, points, FTEN_FLOAT64, offset_of(points, 0, j, k), centres);
     }
 }
 
@@ -105,13 +127,11 @@ void ften_find_cell_centres(const ften_curvilinear *mesh)
 static double width_at(const ften_curvilinear *mesh, const ften_column *points, int axis,
                        int64_t offset)
 {
-    int64_t corners[8];
-    int count = list_corners(mesh, points, axis, corners);
-    double sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += get(points, offset + corners[i] + points->strides[axis]) -
-               get(points, offset + corners[i]);
-    return sum / count;
+    int64_t corners[4];
+    list_corners(mesh, points, axis, corners);
+    return (face_sum(points->data, points->dtype, offset + points->strides[axis], corners) -
+            face_sum(points->data, points->dtype, offset, corners)) /
+           4;
 }
 
 /* `offset` is that of a point at the piece's last sample along the axis. */
@@ -127,10 +147,14 @@ static double step_from_last(const ften_curvilinear *mesh, const ften_column *po
     return along->has_cells ? (first + width_at(mesh, points, axis, offset)) / 2 : first;
 }
 
-/* Only an invalid sample lies nowhere, and a weight of 0 must silence a step to it. */
-static double finite_or_zero(double step)
+static inline void subtract_row(const ften_column *samples, ften_dtype from, int64_t offset,
+                                int axis, int64_t count, ften_dtype to, void *restrict steps)
 {
-    return isfinite(step) ? step : 0;
+    int64_t stride = samples->strides[0];
+    int64_t ahead = samples->strides[axis];
+    const void *data = samples->data;
+    for (int64_t i = 0; i < count; i++, offset += stride)
+        put_step(steps, to, i, element(data, from, offset + ahead) - element(data, from, offset));
 }
 
 static void find_row_of_steps(const ften_curvilinear *mesh, void *context, int64_t j, int64_t k)
@@ -141,18 +165,19 @@ static void find_row_of_steps(const ften_curvilinear *mesh, void *context, int64
     for (int component = 0; component < 9; component++) {
         int axis = component / 3;
         const ften_column *points = &mesh->points[component % 3];
-        const ften_column samples = mesh->samples[component % 3];
-        const ften_column steps = ((const ften_column *)context)[component];
-        int64_t i = 0;
-        for (; i < inner_counts[axis]; i++) {
-            int64_t here = offset_of(&samples, i, j, k);
-            double step = get(&samples, here + samples.strides[axis]) - get(&samples, here);
-            put(&steps, offset_of(&steps, i, j, k), finite_or_zero(step));
-        }
-        for (; i < length; i++) {
-            double step = step_from_last(mesh, points, axis, offset_of(points, i, j, k));
-            put(&steps, offset_of(&steps, i, j, k), finite_or_zero(step));
-        }
+        const ften_column *samples = &mesh->samples[component % 3];
+        const ften_column *steps = (const ften_column *)context + component;
+        void *row = (char *)steps->data +
+                    offset_of(steps, 0, j, k) * (int64_t)ften_dtype_size(steps->dtype);
+        int64_t offset = offset_of(samples, 0, j, k);
+        int64_t count = inner_counts[axis];
+        if (samples->dtype == FTEN_FLOAT64 && steps->dtype == FTEN_FLOAT32)
+            subtract_row(samples, FTEN_FLOAT64, offset, axis, count, FTEN_FLOAT32, row);
+        else
+            subtract_row(samples, samples->dtype, offset, axis, count, steps->dtype, row);
+        for (int64_t i = count; i < length; i++)
+            put_step(row, steps->dtype, i,
+                     step_from_last(mesh, points, axis, offset_of(points, i, j, k)));
     }
 }
 
