@@ -5,7 +5,9 @@
 
 static int64_t reach_along(const ften_task *task, int axis)
 {
-    return ften_program_reach(task->program, &task->grids[task->program->space], axis);
+    ften_space space = task->program->space;
+    return ften_reach_on(task->program, &task->grids[space], &task->site.samples[space].structure,
+                         axis);
 }
 
 bool ften_reads_neighbours(const ften_task *task)

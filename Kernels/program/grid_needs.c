@@ -22,8 +22,8 @@ static int inward_margin(const ften_program *program, const ften_structure *stru
     return scheme.inward + scheme.widens_at_ends;
 }
 
-static int64_t halo_on(const ften_program *program, const ften_grid *grid,
-                       const ften_structure *structure, int axis)
+int64_t ften_reach_on(const ften_program *program, const ften_grid *grid,
+                      const ften_structure *structure, int axis)
 {
     const ften_survey *survey = &program->survey;
     int64_t halo = ften_program_reach(program, grid, axis);
@@ -46,7 +46,7 @@ ften_extent ften_needed_extent(const ften_program *program, const ften_grid *gri
     for (int axis = 0; axis < 3; axis++) {
         int64_t first = ften_first(&grid->whole, axis);
         int64_t last = ften_last(&grid->whole, axis);
-        int64_t halo = halo_on(program, grid, structure, axis);
+        int64_t halo = ften_reach_on(program, grid, structure, axis);
         int margin = inward_margin(program, structure, axis);
         int64_t low = ften_min(ften_first(&wanted, axis), last - margin);
         int64_t high = ften_max(ften_last(&wanted, axis), first + margin);

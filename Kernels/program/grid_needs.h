@@ -4,8 +4,10 @@
 
 #include "program/program.h"
 
-/* As ften_program_needed_extent, on any structured mesh. Of the structure it reads only `kind` and
- * `has_invalid`. */
+/* As ften_program_reach and ften_program_needed_extent, on any structured mesh. Of the structure
+ * they read only `kind` and `has_invalid`. */
+int64_t ften_reach_on(const ften_program *program, const ften_grid *grid,
+                      const ften_structure *structure, int axis);
 ften_extent ften_needed_extent(const ften_program *program, const ften_grid *grid,
                                const ften_structure *structure, ften_extent wanted);
 

@@ -12,7 +12,13 @@ import numpy as np
 
 SYMMETRIC = [0, 3, 5, 3, 1, 4, 5, 4, 2]
 STORED = [0, 4, 8, 1, 5, 2]
-PADDING = {"edge": "edge", "periodic": "wrap", "mirror": "reflect", "zero": "constant"}
+PADDING = {
+    "edge": "edge",
+    "periodic": "wrap",
+    "mirror": "reflect",
+    "reflect": "symmetric",
+    "zero": "constant",
+}
 
 
 @dataclass(frozen=True)
@@ -219,6 +225,8 @@ def read_along_y(scene, x, position):
         inside = index % length
     elif scene.borders[1] == "mirror" and length > 1:
         inside = length - 1 - np.abs(index % (2 * length - 2) - (length - 1))
+    elif scene.borders[1] == "reflect":
+        inside = np.minimum(index % (2 * length), (-1 - index) % (2 * length))
     value = np.take_along_axis(x, np.broadcast_to(inside, x.shape), 1)
     if scene.borders[1] == "zero":
         value = np.where(index == inside, value, 0)

@@ -72,6 +72,7 @@ def random_scene(random):
         dtype = np.dtype(random.choice([real, real, "float32", "float64", random.choice(TYPES)]))
         tail = [components] if components > 1 else []
         arrays[name] = _laid_out(random, _values(random, shape + tail, dtype))
-    borders = tuple(random.choice(["edge", "edge", "periodic", "mirror", "zero"]) for _ in range(3))
+    names = ["edge", "edge", "periodic", "mirror", "reflect", "zero"]
+    borders = tuple(random.choice(names) for _ in range(3))
     spacing = tuple(random.choice([1, 0.5, 0.3, -0.7, 12.5]) for _ in range(3))
     return Scene(tuple(shape), np.dtype(real), borders, spacing, arrays)

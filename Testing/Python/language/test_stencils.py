@@ -7,9 +7,16 @@ import pytest
 from harness import assert_close, evaluate_each, packed, transposed
 from references import dot, round_away
 
-PAD_MODES = {"edge": "edge", "periodic": "wrap", "mirror": "reflect", "zero": "constant"}
+PAD_MODES = {
+    "edge": "edge",
+    "periodic": "wrap",
+    "mirror": "reflect",
+    "reflect": "symmetric",
+    "zero": "constant",
+}
 SPACING = (0.5, -1.25, 2.0)
-BORDERS = [(name,) * 3 for name in PAD_MODES] + [("periodic", "zero", "edge")]
+NAMES = [*PAD_MODES, "periodic_closed"]
+BORDERS = [(name,) * 3 for name in NAMES] + [("periodic", "zero", "edge")]
 SHAPES = [*itertools.permutations([1, 2, 3]), (1, 1, 1), (1, 1, 300), (1, 9, 2), (5, 6, 19)]
 FARTHEST = 45
 
@@ -20,6 +27,11 @@ class Grid:
         self.spacing = spacing
 
     def padded(self, f, axis, width):
+        if self.borders[axis] == "periodic_closed":
+            count = f.shape[2 - axis]
+            indices = np.arange(-width, count + width) % max(count - 1, 1)
+            indices[width : width + count] = np.arange(count)
+            return f.take(indices, 2 - axis)
         widths = [(width, width) if a == 2 - axis else (0, 0) for a in range(f.ndim)]
         return np.pad(f, widths, PAD_MODES[self.borders[axis]])
 
@@ -159,7 +171,7 @@ def test_a_grid_that_is_cut_into_tiles_along_every_axis(borders, precision, rng)
     check(across_tiles, borders, (17, 17, 643), precision, "interpreter", rng, threads=4)
 
 
-@pytest.mark.parametrize("border", PAD_MODES)
+@pytest.mark.parametrize("border", NAMES)
 def test_positions_that_are_not_finite_or_far_away(border, precision):
     f = np.arange(1, 8, dtype=precision)
     position = np.array([np.nan, np.inf, -np.inf, 2.0**40, -(2.0**40), 1e30, -1e30], precision)
@@ -169,6 +181,8 @@ def test_positions_that_are_not_finite_or_far_away(border, precision):
         "edge": [7, 1, 7, 1],
         "periodic": [f[i % 7] for i in whole],
         "mirror": [f[6 - abs(i % 12 - 6)] for i in whole],
+        "reflect": [f[min(i % 14, 13 - i % 14)] for i in whole],
+        "periodic_closed": [f[i % 6] for i in whole],
         "zero": [0] * 4,
     }
     assert_close(got, [np.nan] * 3 + far[border], 0, border)
