@@ -119,7 +119,7 @@ static void write_stores(ften_cuda_writer *w)
         } else {
             WRITE("(");
             write_element(w, w->layout->targets[i], -1);
-            WRITE(" = (value))\n");
+            WRITE(" = FT_TO_%s(value))\n", ften_cuda_type(w, w->layout->targets[i].array));
         }
     }
 }

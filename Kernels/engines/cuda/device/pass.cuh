@@ -66,6 +66,17 @@ FT_INLINE real ft_from_uint64(ft_uint64 value, int *rounded)
 #define FT_FROM_INT64(value) ft_from_int64(value, &rounded)
 #define FT_FROM_UINT64(value) ft_from_uint64(value, &rounded)
 
+/* An integer output's values are whole and in range, but float32 has 2^31 for the largest int32. */
+FT_INLINE ft_int32 ft_to_int32(real value)
+{
+    return value >= 0x1p31F ? 0x7FFFFFFF : (ft_int32)value;
+}
+
+#define FT_TO_float32(value) (value)
+#define FT_TO_float64(value) (value)
+#define FT_TO_uint8(value) (ft_uint8)(value)
+#define FT_TO_int32(value) ft_to_int32(value)
+
 FT_INLINE ft_index ft_least(ft_index a, ft_index b)
 {
     return a < b ? a : b;
