@@ -5,6 +5,7 @@
 #include "dataset/meshes.h"
 #include "dataset/ranks.h"
 #include "dataset/validity.h"
+#include "program/grid_columns.h"
 
 #include <string.h>
 
@@ -28,6 +29,11 @@ static bool reads_sizes(const ften_task *task, ften_association association)
     return ften_program_reads_sizes_in(task->program, (ften_space)association);
 }
 
+static bool reads_curved_steps(const ften_task *task, ften_association association)
+{
+    return task->site.kind == FTEN_MESH_CURVILINEAR && task->program->all_reads[association].steps;
+}
+
 static ften_status list_grids(preparation *self)
 {
     const ften_frame *frame = self->frame;
@@ -48,8 +54,9 @@ static ften_status list_grids(preparation *self)
 static ften_status find_own_invalid(const ften_frame *frame, grid_task *grid, ften_list *marks)
 {
     const ften_task *task = grid->task;
-    bool reads_mesh =
-        reads_sizes(task, FTEN_POINT_DATA) || ften_program_reads_normals(task->program);
+    bool reads_mesh = reads_sizes(task, FTEN_POINT_DATA) ||
+                      ften_program_reads_normals(task->program) ||
+                      reads_curved_steps(task, FTEN_CELL_DATA);
     for (ften_association each = FTEN_POINT_DATA; each <= FTEN_CELL_DATA; each++) {
         if (reads_mesh || (ften_reads_neighbours(task) && task->fields[each]))
             FTEN_TRY(ften_find_invalid(frame->execution, task->bound->piece, each,
@@ -119,8 +126,15 @@ static ften_status plan(ften_halo_planner *planner, grid_task *grid)
     task->computed = ften_samples_at(task->placed, grid->halo.results, frame->binding.association);
     task->stored = ften_samples_at(task->placed, grid->halo.output, frame->binding.association);
     task->output_points = grid->halo.output;
-    return is_curved && frame->needs.measures_grids ? borrow_points(frame->execution, grid)
-                                                    : FTEN_OK;
+    if (!is_curved || !frame->needs.measures_grids)
+        return FTEN_OK;
+    FTEN_TRY(borrow_points(frame->execution, grid));
+    /* The session's cache finds what was worked out from the points through their open mesh. */
+    bool derives = reads_curved_steps(task, FTEN_CELL_DATA) ||
+                   (reads_curved_steps(task, FTEN_POINT_DATA) &&
+                    ften_stores_steps(task->program, grid->points.components->dtype));
+    grid->opens_mesh |= derives && frame->session->meshes;
+    return FTEN_OK;
 }
 
 static ften_status list_carried(const ften_frame *frame, grid_task *grid,

@@ -134,14 +134,20 @@ static double width_at(const ften_curvilinear *mesh, const ften_column *points, 
            4;
 }
 
+bool ften_steps_from_last(const ften_curvilinear *mesh, int axis)
+{
+    const ften_axis *along = &mesh->axes[axis];
+    return mesh->lengths[axis] > along->last - along->first &&
+           (along->first < along->last ? ften_border_wraps(along->border) : along->has_cells);
+}
+
 /* `offset` is that of a point at the piece's last sample along the axis. */
 static double step_from_last(const ften_curvilinear *mesh, const ften_column *points, int axis,
                              int64_t offset)
 {
     const ften_axis *along = &mesh->axes[axis];
     int64_t span = mesh->lengths[axis] - 1;
-    if (span < along->last - along->first ||
-        !(span ? ften_border_wraps(along->border) : along->has_cells))
+    if (!ften_steps_from_last(mesh, axis))
         return 0;
     double first = width_at(mesh, points, axis, offset - span * points->strides[axis]);
     return along->has_cells ? (first + width_at(mesh, points, axis, offset)) / 2 : first;

@@ -17,9 +17,11 @@ typedef struct ften_curvilinear {
 /* Fills `samples`, which are float64 with dense rows, with the mean of each cell's corners. */
 void ften_find_cell_centres(const ften_curvilinear *mesh);
 
-/* Fills a column of dense rows for each grid axis and world axis with the step to the next sample.
- * From the last sample of the whole axis that crosses a periodic seam, or a lone cell. Any other is
- * 0. */
+/* Whether a step leads on from the piece's last sample: across a seam, or across a lone cell. */
+bool ften_steps_from_last(const ften_curvilinear *mesh, int axis);
+
+/* Fills a column of dense rows for each grid axis and world axis with the step to the next sample,
+ * or 0 where there is none. */
 void ften_find_steps(const ften_curvilinear *mesh, const ften_column steps[9]);
 
 /* Fails if a valid sample's position is not finite. */

@@ -2,6 +2,7 @@
 
 #include "fieldtensor/memory.h"
 #include "ir/reach.h"
+#include "mesh/product.h"
 #include "program/curvilinear.h"
 #include "program/grid_needs.h"
 #include "program/piece.h"
@@ -14,12 +15,17 @@ enum {
     SOURCE_COUNT = 1 - FTEN_SOURCE_AXIS_LISTS
 };
 
+static const int component_counts[SOURCE_COUNT] = {[-FTEN_SOURCE_POSITIONS] = 3,
+                                                   [-FTEN_SOURCE_INVALID] = 1,
+                                                   [-FTEN_SOURCE_SIZES] = 1,
+                                                   [-FTEN_SOURCE_STEPS] = 9,
+                                                   [-FTEN_SOURCE_AXIS_LISTS] = 3 * FTEN_AXIS_LISTS};
+
 typedef struct source {
     const ften_field *field; /* the caller's, or `own` */
-    int component_count;
     ften_field own;
     ften_view views[MOST_COMPONENTS];
-    void *memory;
+    void *memory; /* null unless it is this piece's own */
 } source;
 
 struct ften_grid_columns {
@@ -29,34 +35,37 @@ struct ften_grid_columns {
 
 ften_column ften_grid_column(const ften_grid_columns *columns, ften_column_name name)
 {
-    const source *from = &columns->sources[-name.source];
-    return ften_field_column(from->field, from->component_count, name.component, columns->extent);
+    return ften_field_column(columns->sources[-name.source].field, component_counts[-name.source],
+                             name.component, columns->extent);
 }
 
 static void list_columns(const ften_grid_columns *self, int number, ften_column *columns)
 {
-    for (int i = 0; i < self->sources[-number].component_count; i++)
+    for (int i = 0; i < component_counts[-number]; i++)
         columns[i] = ften_grid_column(self, (ften_column_name){number, i});
 }
 
-static void borrow(ften_grid_columns *self, int number, const ften_field *field, int components)
-{
-    self->sources[-number] = (source){.field = field, .component_count = components};
-}
-
 /* Its components lie one after another, `length` elements apart. */
-static ften_status allocate(ften_grid_columns *self, int number, ften_dtype dtype, int components,
-                            int64_t length, ften_error *error)
+static void lay_out(ften_grid_columns *self, int number, ften_dtype dtype, int64_t length,
+                    const void *memory)
 {
     source *made = &self->sources[-number];
     int64_t size = (int64_t)ften_dtype_size(dtype);
-    borrow(self, number, &made->own, components);
+    made->field = &made->own;
     made->own.components = made->views;
-    FTEN_TRY(ften_host_allocate(length * components, (size_t)size, &made->memory, error));
-    for (int i = 0; i < components; i++)
-        made->views[i] = (ften_view){.data = (char *)made->memory + i * length * size,
+    for (int i = 0; i < component_counts[-number]; i++)
+        made->views[i] = (ften_view){.data = (char *)memory + i * length * size,
                                      .dtype = dtype,
                                      .shape = {1, {ften_sample_count(&self->extent)}, {1}}};
+}
+
+static ften_status allocate(ften_grid_columns *self, int number, ften_dtype dtype, int64_t length,
+                            ften_error *error)
+{
+    void **memory = &self->sources[-number].memory;
+    FTEN_TRY(ften_host_allocate(length * component_counts[-number], ften_dtype_size(dtype), memory,
+                                error));
+    lay_out(self, number, dtype, length, *memory);
     return FTEN_OK;
 }
 
@@ -65,7 +74,7 @@ static ften_status mark_invalid(ften_grid_columns *self, const ften_structure *s
                                 ften_grid_traits *traits, ften_error *error)
 {
     int64_t count = ften_sample_count(&self->extent);
-    FTEN_TRY(allocate(self, FTEN_SOURCE_INVALID, FTEN_UINT8, 1, count, error));
+    FTEN_TRY(allocate(self, FTEN_SOURCE_INVALID, FTEN_UINT8, count, error));
     uint8_t *restrict flags = self->sources[-FTEN_SOURCE_INVALID].memory;
     const uint8_t *restrict bytes = structure->invalid;
     uint8_t bits = structure->invalid_bits;
@@ -84,7 +93,7 @@ static ften_status list_axes(ften_grid_columns *self, const ften_geometry *geome
 {
     const ften_extent *extent = &self->extent;
     int64_t lengths[3] = {ften_length(extent, 0), ften_length(extent, 1), ften_length(extent, 2)};
-    FTEN_TRY(allocate(self, FTEN_SOURCE_AXIS_LISTS, FTEN_FLOAT64, 3 * FTEN_AXIS_LISTS,
+    FTEN_TRY(allocate(self, FTEN_SOURCE_AXIS_LISTS, FTEN_FLOAT64,
                       ften_max(lengths[0], ften_max(lengths[1], lengths[2])), error));
     ften_view *lists = self->sources[-FTEN_SOURCE_AXIS_LISTS].views;
     for (int axis = 0; axis < 3; axis++, lists += FTEN_AXIS_LISTS) {
@@ -103,8 +112,65 @@ static ften_status list_axes(ften_grid_columns *self, const ften_geometry *geome
     return FTEN_OK;
 }
 
+/* The cell centres or the steps of a curvilinear mesh. */
+typedef struct derived {
+    ften_grid_columns *columns;
+    ften_curvilinear *mesh;
+    int number;
+    ften_dtype dtype;
+} derived;
+
+static void fill(const derived *array)
+{
+    ften_column steps[MOST_COMPONENTS];
+    bool is_steps = array->number == FTEN_SOURCE_STEPS;
+    list_columns(array->columns, array->number, is_steps ? steps : array->mesh->samples);
+    if (is_steps)
+        ften_find_steps(array->mesh, steps);
+    else
+        ften_find_cell_centres(array->mesh);
+}
+
+static ften_status make_product(ften_open_mesh *mesh, const void *request, ften_product *product,
+                                ften_error *error)
+{
+    (void)mesh;
+    const derived *array = request;
+    int64_t count = ften_sample_count(&array->columns->extent);
+    void *memory = ften_product_allocate(product, count * component_counts[-array->number],
+                                         ften_dtype_size(array->dtype), error);
+    if (!memory)
+        return FTEN_NO_MEMORY;
+    lay_out(array->columns, array->number, array->dtype, count, memory);
+    fill(array);
+    return FTEN_OK;
+}
+
+/* An open mesh, where there is one, keeps the array for later runs on equal points. */
+static ften_status derive(derived array, ften_open_mesh *open, ften_error *error)
+{
+    int64_t count = ften_sample_count(&array.columns->extent);
+    if (!open) {
+        FTEN_TRY(allocate(array.columns, array.number, array.dtype, count, error));
+        fill(&array);
+        return FTEN_OK;
+    }
+    int64_t words[2 + 3 * 2] = {array.number, array.dtype};
+    for (int axis = 0; axis < 3; axis++) {
+        words[2 + axis] = array.mesh->axes[axis].has_cells;
+        words[5 + axis] =
+            array.number == FTEN_SOURCE_STEPS && ften_steps_from_last(array.mesh, axis);
+    }
+    ften_fingerprint variant = {0};
+    ften_fingerprint_add(&variant, words, sizeof words, 1);
+    const void *kept;
+    FTEN_TRY(ften_mesh_product(open, make_product, &array, variant, &kept, error));
+    lay_out(array.columns, array.number, array.dtype, count, kept);
+    return FTEN_OK;
+}
+
 static ften_status find_positions(ften_grid_columns *self, const ften_field *points,
-                                  ften_curvilinear *mesh, ften_error *error)
+                                  ften_open_mesh *open, ften_curvilinear *mesh, ften_error *error)
 {
     ften_extent corners = self->extent;
     bool has_cells = false;
@@ -115,52 +181,42 @@ static ften_status find_positions(ften_grid_columns *self, const ften_field *poi
     }
     for (int world = 0; world < 3; world++)
         mesh->points[world] = ften_field_column(points, 3, world, corners);
+    self->sources[-FTEN_SOURCE_POSITIONS].field = points;
     if (has_cells)
-        FTEN_TRY(allocate(self, FTEN_SOURCE_POSITIONS, FTEN_FLOAT64, 3,
-                          ften_sample_count(&self->extent), error));
-    else
-        borrow(self, FTEN_SOURCE_POSITIONS, points, 3);
+        FTEN_TRY(derive((derived){self, mesh, FTEN_SOURCE_POSITIONS, FTEN_FLOAT64}, open, error));
     list_columns(self, FTEN_SOURCE_POSITIONS, mesh->samples);
-    if (has_cells)
-        ften_find_cell_centres(mesh);
     return FTEN_OK;
 }
 
-/* A kernel can difference the positions itself unless loading would round them, which far from the
- * origin leaves nothing of a small step, or a step is not between two of them. */
-static bool needs_stored_steps(const ften_program *program, const ften_geometry *geometry,
-                               ften_dtype positions)
+bool ften_stores_steps(const ften_program *program, ften_dtype positions)
 {
-    bool needs = positions == FTEN_FLOAT64 && program->real == FTEN_FLOAT32;
-    for (int axis = 0; axis < 3; axis++)
-        needs |= geometry->traits.has_one_sample[axis]
-                     ? geometry->traits.is_one_cell_thick[axis] && program->survey.reads_spacing
-                     : ften_border_wraps(program->borders[axis]);
-    return needs;
+    const ften_border *borders = program->borders;
+    return (positions == FTEN_FLOAT64 && program->real == FTEN_FLOAT32) ||
+           ften_border_wraps(borders[0]) || ften_border_wraps(borders[1]) ||
+           ften_border_wraps(borders[2]);
 }
 
 static ften_status measure_curvilinear(ften_grid_columns *self, const ften_program *program,
-                                       const ften_field *points, bool reads_steps, int threads,
+                                       const ften_site *site, ften_space space, int threads,
                                        ften_geometry *geometry, ften_error *error)
 {
+    bool reads_steps = program->survey.reads[space].steps;
     ften_curvilinear mesh = {.axes = geometry->axes,
                              .invalid = self->sources[-FTEN_SOURCE_INVALID].memory,
                              .threads = threads};
-    FTEN_TRY(find_positions(self, points, &mesh, error));
-    if (reads_steps)
+    FTEN_TRY(find_positions(self, site->samples[space].structure.points, site->mesh, &mesh, error));
+    /* Opening a mesh checks its points. */
+    if (reads_steps && !site->mesh)
         FTEN_TRY(ften_check_positions(&mesh, error));
     if (program->lowered.unless_in_xy_plane && !ften_lies_in_xy_plane(&mesh))
         return ften_raise_kept(program->lowered.unless_in_xy_plane, error);
-    geometry->traits.has_stored_steps =
-        reads_steps && needs_stored_steps(program, geometry, mesh.samples->dtype);
-    if (!geometry->traits.has_stored_steps)
+    bool stores_steps = ften_stores_steps(program, mesh.samples->dtype);
+    for (int axis = 0; axis < 3; axis++)
+        stores_steps |= geometry->traits.is_one_cell_thick[axis] && program->survey.reads_spacing;
+    if (!reads_steps || !stores_steps)
         return FTEN_OK;
-    ften_column steps[MOST_COMPONENTS];
-    FTEN_TRY(allocate(self, FTEN_SOURCE_STEPS, program->real, MOST_COMPONENTS,
-                      ften_sample_count(&self->extent), error));
-    list_columns(self, FTEN_SOURCE_STEPS, steps);
-    ften_find_steps(&mesh, steps);
-    return FTEN_OK;
+    geometry->traits.has_stored_steps = true;
+    return derive((derived){self, &mesh, FTEN_SOURCE_STEPS, program->real}, site->mesh, error);
 }
 
 static ften_status check_lent(const ften_program *program, const ften_structure *structure,
@@ -181,10 +237,11 @@ static ften_status check_lent(const ften_program *program, const ften_structure 
                    : FTEN_OK;
 }
 
-ften_status ften_grid_columns_create(const ften_program *program, const ften_samples *samples,
+ften_status ften_grid_columns_create(const ften_program *program, const ften_site *site,
                                      ften_space space, int threads, ften_geometry *geometry,
                                      ften_grid_columns **columns, ften_error *error)
 {
+    const ften_samples *samples = &site->samples[space];
     const ften_structure *structure = &samples->structure;
     const ften_reads *reads = &program->survey.reads[space];
     bool interpolates = program->survey.interpolates;
@@ -193,7 +250,7 @@ ften_status ften_grid_columns_create(const ften_program *program, const ften_sam
     if (!self)
         return ften_fail_memory(error);
     self->extent = samples->piece.extent;
-    borrow(self, FTEN_SOURCE_SIZES, structure->sizes, 1);
+    self->sources[-FTEN_SOURCE_SIZES].field = structure->sizes;
     if (structure->has_invalid && structure->invalid && (reads->steps || interpolates))
         FTEN_TRY(mark_invalid(self, structure, &geometry->traits, error));
     if (geometry->traits.is_rectilinear && interpolates)
@@ -201,8 +258,7 @@ ften_status ften_grid_columns_create(const ften_program *program, const ften_sam
     bool reads_points = reads->positions || reads->steps || program->lowered.unless_in_xy_plane;
     if (!geometry->traits.is_curvilinear || !structure->points || !reads_points)
         return FTEN_OK;
-    return measure_curvilinear(self, program, structure->points, reads->steps, threads, geometry,
-                               error);
+    return measure_curvilinear(self, program, site, space, threads, geometry, error);
 }
 
 void ften_grid_columns_free(ften_grid_columns *columns)

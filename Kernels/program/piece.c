@@ -17,8 +17,8 @@ ften_status ften_measure_piece(const ften_program *program, const ften_site *sit
     FTEN_TRY(ften_program_check_geometry(program, space, geometry, &checked->needed, error));
     if (!piece->grid || ften_extent_is_empty(&checked->needed))
         return FTEN_OK;
-    return ften_grid_columns_create(program, &site->samples[space], space, threads, geometry,
-                                    &checked->columns, error);
+    return ften_grid_columns_create(program, site, space, threads, geometry, &checked->columns,
+                                    error);
 }
 
 void ften_release_piece(ften_checked_piece *checked)

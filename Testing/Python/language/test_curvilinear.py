@@ -278,6 +278,19 @@ def test_pieces_have_the_bits_of_the_whole(kind, association, text, options, has
     assert_close(values(totals, "Result"), result(whole, text, association, **options), 1e-9, text)
 
 
+def test_a_session_tells_meshes_and_borders_apart(rng):
+    session = ft.Session()
+    points = cylinder([1, 1.5, 2.5], 9, [0, 1, 3])
+    f = {"point": rng.normal(size=(3, 9, 3)), "cell": rng.normal(size=(2, 8, 2))}
+    choices = [[1, 2], f, ["edge", "periodic_closed"], ["float32", "float64"]]
+    for scale, association, border, precision in 2 * [*itertools.product(*choices)]:
+        mesh = curvilinear(scale * points, association, f=f[association])
+        options = dict(border=border, precision=precision)
+        kept = session.evaluate(mesh, "grad(f)", cpu_engine="interpreter", **options)
+        expected = result(mesh, "grad(f)", association, **options)
+        assert_close(values(kept, "Result", association), expected, 0, str(options))
+
+
 def test_a_position_that_is_not_finite_is_refused():
     points = warped(3, 4, 5)
     points[2, 1, 3, 1] = np.inf
