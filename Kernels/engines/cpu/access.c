@@ -185,9 +185,9 @@ static void plan_stores(ften_accesses *self, const ften_job *job, const int axes
     for (int i = 0; i < pass->store_count && job->targets[i].data; i += self->targets[i].count) {
         ften_tuples *tuples = &self->targets[i];
         *tuples = tuples_from(&job->targets[i], pass->store_count - i, job, axes);
-        tuples->is_in_place = tuples->columns->dtype == pass->real &&
-                              tuples->stride == tuples->count &&
-                              (tuples->count == 1 || (tuples->count == 3 && self->is_compiled));
+        tuples->is_in_place =
+            tuples->columns->dtype == pass->real && tuples->stride == tuples->count &&
+            (tuples->count == 1 || (ften_can_shuffle(tuples->count) && self->is_compiled));
         for (int j = 0; tuples->is_in_place && j < tuples->count; j++)
             self->signature.stores[i + j] = (ften_access){i, pass->real, tuples->count, j};
         note_tuples(self, &(ften_front){.tuples = tuples});

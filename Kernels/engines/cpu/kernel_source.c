@@ -39,13 +39,13 @@ static void append_component(ften_text *text, ften_reading read, int width, int 
         }
         return;
     }
-    int ways = width % 3 ? 2 : 3;
-    int coarser = width / ways;
-    ften_text_append(text, "ft_of_%s(%d", ways == 2 ? "pairs" : "triples",
-                     read.plus->component / coarser % ways);
-    for (int i = 0; i < ways; i++) {
+    int factor = width % 3 ? 2 : 3;
+    int coarser = width / factor;
+    ften_text_append(text, "ft_of_%s(%d", factor == 2 ? "pairs" : "triples",
+                     read.plus->component / coarser % factor);
+    for (int i = 0; i < factor; i++) {
         ften_text_append(text, ", ");
-        append_component(text, read, coarser, ways * part + i);
+        append_component(text, read, coarser, factor * part + i);
     }
     ften_text_append(text, ")");
 }
@@ -61,20 +61,35 @@ static void define_load(ften_text *text, const ften_pass *pass, int load, ften_r
     ften_text_append(text, "\n");
 }
 
+/* Vector `part` of those that interleave `width` stores, `step` apart from `first` on. */
+static void append_tuples(ften_text *text, int first, int step, int width, int part)
+{
+    if (width == 1) {
+        ften_text_append(text, "held%d_##copy", first);
+        return;
+    }
+    int factor = width % 3 ? 2 : 3;
+    ften_text_append(text, "ft_to_%s(%d", factor == 2 ? "pairs" : "triples", part % factor);
+    for (int i = 0; i < factor; i++) {
+        ften_text_append(text, ", ");
+        append_tuples(text, first + i * step, step * factor, width / factor, part / factor);
+    }
+    ften_text_append(text, ")");
+}
+
+/* A tuple is written with its last component. */
 static void define_stores(ften_text *text, const ften_pass *pass, const ften_signature *signature)
 {
     for (int i = 0; i < pass->store_count; i++) {
         const ften_access *access = &signature->stores[i];
-        ften_text_append(text, "#define FT_STORE_%d(value, copy) ", i);
-        if (access->width == 1)
-            ften_text_append(text, "FT_OUT(%d, 1, copy, 0) = (value)\n", access->pointer);
-        else if (access->component < 2)
-            ften_text_append(text, "const real held%d_##copy = (value)\n", i);
-        else
-            ften_text_append(text,
-                             "ft_write_triples((loose_real *)&FT_OUT(%d, 3, copy, 0), "
-                             "held%d_##copy, held%d_##copy, value)\n",
-                             access->pointer, i - 2, i - 1);
+        ften_text_append(
+            text, "#define FT_STORE_%d(value, copy) const real held%d_##copy = (value)", i, i);
+        for (int part = 0; access->component == access->width - 1 && part < access->width; part++) {
+            ften_text_append(text, "; FT_OUT(%d, %d, copy, %d) = ", access->pointer, access->width,
+                             part);
+            append_tuples(text, i - access->component, 1, access->width, part);
+        }
+        ften_text_append(text, "\n");
     }
 }
 

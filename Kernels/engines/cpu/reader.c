@@ -5,13 +5,26 @@
 
 #include <string.h>
 
+/* A sample whose tap meets a border. */
+typedef struct border_sample {
+    int64_t sample;
+    uintptr_t source; /* bytes from where the line's first sample would be */
+} border_sample;
+
 typedef struct ften_input_state {
     const ften_input *input;
     ften_range plain[3];
     char *copy; /* a line of tuples or, if they are not read in place, a row for each column */
     ften_stretch interior; /* of each row of the line */
-    int64_t *sources;      /* for the other samples: bytes from where the row's first would be */
+    border_sample *border; /* the others of a longest line, in order, and then one beyond all */
 } input_state;
+
+typedef struct ften_pending_shell {
+    const char *from;
+    char *to;
+    int64_t step, tuple_bytes;
+    const border_sample *border;
+} pending_shell;
 
 /* For each column of the widest tuples, whatever their type. */
 static int64_t unconverted_pitch(const ften_tiling *tiling)
@@ -29,11 +42,11 @@ static bool init_input(ften_reader *reader, input_state *self, ften_arena *arena
     int64_t shell =
         ften_clamp(self->plain[FTEN_ALONG].first - region.first, 0, tiling->row_length) +
         ften_clamp(region.last - self->plain[FTEN_ALONG].last, 0, tiling->row_length);
-    self->sources = FTEN_NEW(arena, int64_t, shell);
+    self->border = FTEN_NEW(arena, border_sample, shell * tiling->line_rows + 1);
     self->copy = tuples->is_in_place
                      ? ften_new_rows(arena, tiling->line_capacity, tuples->stride * tuples->size)
                      : ften_new_rows(arena, tuples->count, ften_row_pitch(tiling));
-    if (!self->sources || !self->copy)
+    if (!self->border || !self->copy)
         return false;
     if (tuples->is_in_place)
         return true;
@@ -57,8 +70,10 @@ bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena
                       /* The interpreter pays for each step of each stretch. */
                       .shortest_interior =
                           tiling->accesses.is_compiled ? 2 * tiling->grain : tiling->line_capacity,
+                      .pending = FTEN_NEW(arena, pending_shell, accesses->input_count),
                       .inputs = FTEN_NEW(arena, input_state, accesses->input_count)};
-    if (!reader->pointers[0] || !reader->pointers[1] || !reader->shell || !reader->inputs)
+    if (!reader->pointers[0] || !reader->pointers[1] || !reader->shell || !reader->inputs ||
+        !reader->pending)
         return false;
     for (int i = 0; i < accesses->input_count; i++) {
         reader->inputs[i].input = &accesses->inputs[i];
@@ -79,20 +94,26 @@ static inline int64_t tapped_position(const ften_tiling *tiling, const input_sta
                             ften_job_tap_position(&tiling->job, axis, tap, position));
 }
 
-static void find_sources(const ften_tiling *tiling, input_state *self, const ften_line *line)
+static void find_border(const ften_tiling *tiling, input_state *self, const ften_line *line)
 {
     const ften_tuples *tuples = self->input->tuples;
     int64_t start = line->start[FTEN_ALONG];
     int64_t first = ften_clamp(self->plain[FTEN_ALONG].first - start, 0, line->length);
     int64_t end = ften_clamp(self->plain[FTEN_ALONG].last - start + 1, first, line->length);
     self->interior = (ften_stretch){first, end};
-    for (int64_t n = 0; n < line->length - (end - first); n++) {
+    int64_t count = line->length - (end - first);
+    border_sample *next = self->border;
+    for (int64_t n = 0; n < count; n++) {
         int64_t sample = n < first ? n : n + (end - first);
         int64_t position = tapped_position(tiling, self, FTEN_ALONG, start + sample);
-        self->sources[n] =
-            (int64_t)((uintptr_t)(position - start - self->input->taps[FTEN_ALONG].offset) *
-                      tuples->steps[FTEN_ALONG]);
+        *next++ = (border_sample){
+            sample, (uintptr_t)(position - start - self->input->taps[FTEN_ALONG].offset) *
+                        tuples->steps[FTEN_ALONG]};
     }
+    for (; next < self->border + count * tiling->line_rows; next++)
+        *next = (border_sample){next[-count].sample + line->length,
+                                next[-count].source + tuples->steps[FTEN_ACROSS]};
+    next->sample = INT64_MAX;
 }
 
 static void add_to_shell(ften_reader *reader, int64_t first, int64_t end, int64_t padded_count)
@@ -123,7 +144,7 @@ static void plan_shell(ften_reader *reader, const ften_line *line)
     for (int i = 0; i < reader->tiling->accesses.input_count; i++) {
         input_state *input = &reader->inputs[i];
         if (has_moved)
-            find_sources(reader->tiling, input, line);
+            find_border(reader->tiling, input, line);
         if (input->input->tuples->is_in_place)
             interior = (ften_stretch){ften_max(interior.first, input->interior.first),
                                       ften_min(interior.end, input->interior.end)};
@@ -135,47 +156,38 @@ static void plan_shell(ften_reader *reader, const ften_line *line)
     }
 }
 
-static inline __attribute__((always_inline)) void copy_border_bytes(const input_state *self,
-                                                                    const ften_line *line,
-                                                                    uintptr_t from, char *to,
-                                                                    int64_t step, size_t bytes)
+/* Puts `bytes` of each border sample before `end` into a copy whose samples are `step` apart.
+ * Returns the next. */
+static inline const border_sample *copy_border(const border_sample *at, int64_t end, uintptr_t from,
+                                               char *to, int64_t step, int64_t bytes)
 {
-    const uintptr_t row_step = self->input->tuples->steps[FTEN_ACROSS];
-    const ften_stretch interior = self->interior;
-    const int64_t rows = line->rows;
-    const int64_t length = line->length;
-    for (int64_t n = 0; n < length - (interior.end - interior.first); n++) {
-        uintptr_t source = from + self->sources[n];
-        char *target = to + (n < interior.first ? n : n + (interior.end - interior.first)) * step;
-        for (int64_t row = 0; row < rows; row++, source += row_step, target += length * step)
-            memcpy(target, (const char *)source, bytes);
+    for (; at->sample < end; at++) {
+        char *target = to + at->sample * step;
+        const char *source = (const char *)(from + at->source);
+        if (bytes == sizeof(float))
+            memcpy(target, source, sizeof(float));
+        else if (bytes == sizeof(double))
+            memcpy(target, source, sizeof(double));
+        else if (bytes == sizeof(float[3]))
+            memcpy(target, source, sizeof(float[3]));
+        else
+            memcpy(target, source, (size_t)bytes);
+    }
+    return at;
+}
+
+void ften_read_shell(ften_reader *reader, const ften_line *line, ften_stretch stretch)
+{
+    int64_t end = ften_min(stretch.end, line->count);
+    for (pending_shell *at = reader->pending; at < reader->pending + reader->pending_count; at++) {
+        memcpy(at->to + stretch.first * at->step, at->from + stretch.first * at->step,
+               (size_t)((stretch.end - stretch.first) * at->step));
+        at->border =
+            copy_border(at->border, end, (uintptr_t)at->from, at->to, at->step, at->tuple_bytes);
     }
 }
 
-/* Puts `bytes` of each sample outside the interior into a copy whose samples are `step` apart. */
-static void copy_border(const input_state *self, const ften_line *line, uintptr_t from, char *to,
-                        int64_t step, int64_t bytes)
-{
-    if (bytes == sizeof(float))
-        copy_border_bytes(self, line, from, to, step, sizeof(float));
-    else if (bytes == sizeof(double))
-        copy_border_bytes(self, line, from, to, step, sizeof(double));
-    else if (bytes == sizeof(float[3]))
-        copy_border_bytes(self, line, from, to, step, sizeof(float[3]));
-    else
-        copy_border_bytes(self, line, from, to, step, (size_t)bytes);
-}
-
-static void copy_shell(const ften_reader *reader, const input_state *self, const char *from)
-{
-    int64_t step = (int64_t)self->input->tuples->steps[FTEN_ALONG];
-    for (const ften_stretch *part = reader->shell; part < reader->shell + reader->shell_count;
-         part++)
-        memcpy(self->copy + part->first * step, from + part->first * step,
-               (size_t)((part->end - part->first) * step));
-}
-
-/* The general way, which reads no byte but the line's own: for other layouts and types, and at the
+/* The general path, which reads no byte but the line's own: for other layouts and types, and at the
  * ends of an array. */
 static void copy_line(ften_reader *reader, const input_state *self, const ften_line *line,
                       uintptr_t from)
@@ -201,12 +213,11 @@ static void copy_line(ften_reader *reader, const input_state *self, const ften_l
                        (size_t)pitch, (int)count);
     }
     if (tuples->is_in_place) {
-        copy_border(self, line, from, to, step, tuples->count * tuples->size);
+        copy_border(self->border, line->count, from, to, step, tuples->count * tuples->size);
         return;
     }
     for (int i = 0; i < tuples->count; i++) {
-        if (self->interior.end - self->interior.first < line->length)
-            copy_border(self, line, from + i * tuples->size, to + i * pitch, step, step);
+        copy_border(self->border, line->count, from + i * tuples->size, to + i * pitch, step, step);
         if (converts)
             reader->rounded_integers |=
                 ften_to_reals(to + i * pitch, dtype, self->copy + i * ften_row_pitch(tiling),
@@ -232,8 +243,8 @@ static void read_input(ften_reader *reader, const input_state *self, const ften_
         copy_line(reader, self, line, address);
         from = self->copy;
     } else if (self->interior.end - self->interior.first < line->length) {
-        copy_shell(reader, self, from);
-        copy_border(self, line, address, self->copy, (int64_t)step, tuples->count * tuples->size);
+        reader->pending[reader->pending_count++] = (pending_shell){
+            from, self->copy, (int64_t)step, tuples->count * tuples->size, self->border};
     } else {
         in_shell = from;
     }
@@ -244,6 +255,7 @@ static void read_input(ften_reader *reader, const input_state *self, const ften_
 void ften_read_line(ften_reader *reader, const ften_line *line)
 {
     plan_shell(reader, line);
+    reader->pending_count = 0;
     for (int i = 0; i < reader->tiling->accesses.input_count; i++)
         read_input(reader, &reader->inputs[i], line);
 }

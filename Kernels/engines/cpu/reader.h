@@ -21,6 +21,8 @@ typedef struct ften_reader {
     bool rounded_integers;
     int64_t shortest_interior; /* a shorter stretch is left to the shell */
     struct ften_input_state *inputs;
+    struct ften_pending_shell *pending; /* the inputs whose shell is yet to be copied */
+    int pending_count;
     char *unconverted;
     ften_line planned; /* the shell is that of a line like this */
 } ften_reader;
@@ -29,5 +31,9 @@ typedef struct ften_reader {
 bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena *arena);
 
 void ften_read_line(ften_reader *reader, const ften_line *line);
+
+/* Then each stretch of the shell in turn. Done between the engine's runs, it hides behind their
+ * prefetches. */
+void ften_read_shell(ften_reader *reader, const ften_line *line, ften_stretch stretch);
 
 #endif

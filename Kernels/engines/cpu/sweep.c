@@ -125,6 +125,7 @@ static void run_line(worker *self, ften_partial *partials)
         self->block.start[self->shared->tiling->axes[direction]] = (float)line->start[direction];
     int64_t done = 0;
     for (int i = 0; i < reader->shell_count; done = reader->shell[i++].end) {
+        ften_read_shell(reader, line, reader->shell[i]);
         compute(self, false, done, reader->shell[i].first);
         compute(self, true, reader->shell[i].first, reader->shell[i].end);
     }

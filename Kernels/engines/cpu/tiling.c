@@ -10,7 +10,7 @@ enum {
      */
     LINE_BYTES = 8192,
     CONVERTED_LINE_BYTES = 1024,
-    REDUCED_LINE_BYTES = 2048,
+    REDUCED_LINE_BYTES = 4096,
     LONGEST_UNCUT_ROW_BYTES = 2560,
     SCRATCH_BYTES = 4 << 20, /* per thread; lines get shorter to fit */
     SHORTEST_GOOD_LINE = 32, /* samples; shorter rows are worth copying together */

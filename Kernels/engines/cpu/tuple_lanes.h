@@ -39,8 +39,15 @@ enum {
 
 FT_INLINE real ft_of_triples(int component, real a, real b, real c)
 {
+#if FT_VECTOR_BYTES == 64 /* where any permutation of two vectors is one instruction */
+    lane_bits wanted = 3 * ft_lane_numbers() + component;
+    lane_bits is_in_c = wanted >= 2 * FT_LANES;
+    return ft_pick_lanes(ft_pick_lanes(a, b, wanted & ~is_in_c), c,
+                         (is_in_c & (wanted - FT_LANES)) | (~is_in_c & ft_lane_numbers()));
+#else
     real mixed = ft_blend(a, b, c, (component + 2 * ft_lane_numbers()) * LANES_MOD_3 % 3);
     return ft_pick_lanes(mixed, mixed, (3 * ft_lane_numbers() + component) & (FT_LANES - 1));
+#endif
 }
 
 FT_INLINE real ft_unsorted(int component, real values)
@@ -49,12 +56,17 @@ FT_INLINE real ft_unsorted(int component, real values)
     return ft_pick_lanes(values, values, picks);
 }
 
-FT_INLINE void ft_write_triples(loose_real *triples, real a, real b, real c)
+/* The reverse: one of the vectors that the tuples of these components fill. */
+FT_INLINE real ft_to_pairs(int part, real a, real b)
 {
-    a = ft_unsorted(0, a), b = ft_unsorted(1, b), c = ft_unsorted(2, c);
-#pragma GCC unroll 3
-    for (int part = 0; part < 3; part++)
-        triples[part] = ft_blend(a, b, c, (ft_lane_numbers() + part * FT_LANES) % 3);
+    lane_bits elements = ft_lane_numbers() + part * FT_LANES;
+    return ft_pick_lanes(a, b, elements / 2 + elements % 2 * FT_LANES);
+}
+
+FT_INLINE real ft_to_triples(int part, real a, real b, real c)
+{
+    return ft_blend(ft_unsorted(0, a), ft_unsorted(1, b), ft_unsorted(2, c),
+                    (ft_lane_numbers() + part * FT_LANES) % 3);
 }
 
 #endif
