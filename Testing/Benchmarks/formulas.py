@@ -56,10 +56,17 @@ def lambda2(xp, u):
     return [xp.linalg.eigvalsh((square + xp.swapaxes(square, -1, -2)) / 2)[..., 1]]
 
 
+def _curl_of(xp, g):
+    return xp.stack([g[2][1] - g[1][2], g[0][2] - g[2][0], g[1][0] - g[0][1]], -1)
+
+
 def flow(xp, u):
     g = gradient(xp, u)
-    curl = xp.stack([g[2][1] - g[1][2], g[0][2] - g[2][0], g[1][0] - g[0][1]], -1)
-    return [_q_of(g), curl, g[0][0] + g[1][1] + g[2][2]]
+    return [_q_of(g), _curl_of(xp, g), g[0][0] + g[1][1] + g[2][2]]
+
+
+def curl_curl(xp, u):
+    return [_curl_of(xp, gradient(xp, _curl_of(xp, gradient(xp, u))))]
 
 
 def laplacian(xp, p):

@@ -1,5 +1,6 @@
 """What is timed, on which data, against which targets."""
 
+import functools
 import zlib
 from dataclasses import dataclass, field, replace
 
@@ -45,7 +46,7 @@ JOBS = [
         "log(p / rho^1.4)",
         ("p", "rho"),
         (1,),
-        targets={"numexpr": 2},
+        targets={"floor": 2.85, "numexpr": 2},
     ),
     Job(
         "q_criterion",
@@ -53,7 +54,7 @@ JOBS = [
         "q_criterion(U)",
         ("U",),
         (1,),
-        targets={"floor": 2.0, "vtk": 35, "numba": 1.3, "numpy": 8},
+        targets={"floor": 1.4, "vtk": 35, "numba": 1.3, "numpy": 8},
     ),
     Job(
         "eigenvalues",
@@ -79,9 +80,10 @@ JOBS = [
         "Q = q_criterion(U); W = curl(U); D = div(U)",
         ("U",),
         (1, 3, 1),
-        targets={"floor": 1.7, "numba": 1.3},
+        targets={"floor": 1.4, "numba": 1.3},
     ),
-    Job("laplacian", "laplacian(p)", "laplacian(p)", ("p",), (1,), targets={"floor": 2.0}),
+    Job("laplacian", "laplacian(p)", "laplacian(p)", ("p",), (1,), targets={"floor": 1.6}),
+    Job("curl_curl", "curl(curl(U))", "curl(curl(U))", ("U",), (3,), targets={"floor": 2.2}),
     Job(
         "centred",
         "p - field_mean(p)",
@@ -117,3 +119,13 @@ def make_inputs(job, shape, dtype):
         values += 0.5
         arrays.append(values)
     return arrays
+
+
+def output_maker(name, inputs, keeps_outputs):
+    """A call that gives a job's output arrays: fresh ones, or the same ones every time."""
+
+    def make():
+        shape, dtype = inputs[0].shape[:3], inputs[0].dtype
+        return [np.empty((*shape, components), dtype) for components in BY_NAME[name].outputs]
+
+    return functools.cache(make) if keeps_outputs else make

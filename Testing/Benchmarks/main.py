@@ -45,7 +45,7 @@ def parse_settings():
 
 def peers_environment(settings):
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
-    for library in ("OMP", "NUMBA", "NUMEXPR", "OPENBLAS", "MKL"):
+    for library in ("OMP", "HL", "NUMBA", "NUMEXPR", "OPENBLAS", "MKL"):
         environment[f"{library}_NUM_THREADS"] = str(settings.threads)
     # PyTorch leaves huge pages off unless asked; NumPy and we ask for them.
     environment["THP_MEM_ALLOC_ENABLE"] = "1"
@@ -117,6 +117,8 @@ def main():
     # An empty kernel cache makes each first run a cold one.
     shutil.rmtree(output / "cache", ignore_errors=True)
     os.environ["XDG_CACHE_HOME"] = str(output / "cache")
+    # Peers get fresh outputs too. The playback suite measures the other case.
+    os.environ["FIELDTENSOR_REUSE_MIB"] = "0"
     if settings.install_peers:
         install_peers(settings.build / "peers", peers_environment(settings))
     python = settings.build / "peers/bin/python"

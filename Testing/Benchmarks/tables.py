@@ -8,6 +8,7 @@ PEERS = {
     "vtk": "VTK",
     "numba": "Numba",
     "torch": "torch.compile",
+    "halide": "Halide",
 }
 MOST_INTERPRETER_RATIO = 2.5
 MOST_EXTRA_MIB = 32
@@ -80,7 +81,7 @@ def draw_chart(results, title, path):
 
     figure = Figure(figsize=(9, 4.6), layout="constrained")
     axes = figure.subplots()
-    for (peer, label), marker in zip(PEERS.items(), "osD^v", strict=True):
+    for (peer, label), marker in zip(PEERS.items(), "osD^vP", strict=True):
         rows = [(t[peer] / t["ours"], row) for row, t in enumerate(results.values()) if peer in t]
         if rows:
             axes.scatter(*zip(*rows, strict=True), label=label, marker=marker, s=55, zorder=3)

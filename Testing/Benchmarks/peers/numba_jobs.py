@@ -5,7 +5,7 @@ import functools
 import numba
 import numpy as np
 from formulas import SPACING
-from jobs import BY_NAME
+from jobs import BY_NAME, output_maker
 from numba import prange
 
 VERSION = numba.__version__
@@ -155,11 +155,15 @@ def _stencils(real):
         q[k, j, i] = real(-0.5) * diagonal - mixed
 
     @inline
-    def flow(g, k, j, i, q, curl, divergence):
+    def curl(g, k, j, i, out, _second, _third):
+        out[k, j, 3 * i] = g[2][1] - g[1][2]
+        out[k, j, 3 * i + 1] = g[0][2] - g[2][0]
+        out[k, j, 3 * i + 2] = g[1][0] - g[0][1]
+
+    @inline
+    def flow(g, k, j, i, q, vorticity, divergence):
         q_criterion(g, k, j, i, q, q, q)
-        curl[k, j, 3 * i] = g[2][1] - g[1][2]
-        curl[k, j, 3 * i + 1] = g[0][2] - g[2][0]
-        curl[k, j, 3 * i + 2] = g[1][0] - g[0][1]
+        curl(g, k, j, i, vorticity, q, q)
         divergence[k, j, i] = g[0][0] + g[1][1] + g[2][2]
 
     @inline
@@ -191,8 +195,14 @@ def _stencils(real):
                 out[k, j, 0] = curvature(p, k, j, 0, kc, jc, 1)
                 out[k, j, nx - 1] = curvature(p, k, j, nx - 1, kc, jc, nx - 2)
 
-    loops = {f.__name__: _gradient_loop(real, f) for f in (q_criterion, flow, lambda2)}
-    return loops | {"laplacian": laplacian}
+    loops = {f.__name__: _gradient_loop(real, f) for f in (q_criterion, curl, flow, lambda2)}
+
+    def curl_curl(u, out):
+        vorticity = np.empty_like(u)
+        loops["curl"](u, vorticity)
+        loops["curl"](vorticity, out)
+
+    return loops | {"laplacian": laplacian, "curl_curl": curl_curl}
 
 
 @functools.cache
@@ -200,16 +210,17 @@ def _loops(real):
     return _pointwise(real), _stencils(real)
 
 
-def prepare(name, inputs):
+def prepare(name, inputs, keeps_outputs=False):
     dtype = inputs[0].dtype
     pointwise, stencils = _loops(dtype.type)
     shape = inputs[0].shape[:3]
     loop, view = (
         (pointwise[name], (-1,)) if name in pointwise else (stencils[name], (*shape[:2], -1))
     )
+    make_outputs = output_maker(name, inputs, keeps_outputs)
 
     def run():
-        outputs = [np.empty((*shape, components), dtype) for components in BY_NAME[name].outputs]
+        outputs = make_outputs()
         loop(*[array.reshape(view) for array in inputs + outputs])
         return outputs
 
