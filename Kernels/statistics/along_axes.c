@@ -55,47 +55,87 @@ static ften_sample_block block_at(const ften_sample_box *box, const int64_t bund
                                (int)ften_min(FTEN_BLOCK_LENGTH, box->lengths[0] - x)};
 }
 
-/* How far the block to prefetch lies, in bytes; 0 if the lane cannot take the short cut. */
-static int64_t short_cut_lead(const box_plan *plan, const ften_tally_lane *lane)
+/* One lane's pairs for the groups of a bundle, or of a slice of it. */
+typedef struct bundle_tally {
+    ften_tally_rows rows;
+    double first[FTEN_BLOCK_LENGTH];
+    double second[FTEN_BLOCK_LENGTH];
+    const ften_tally_lane *lane;
+    int64_t lead; /* in bytes, from a block to the one that is prefetched meanwhile */
+    /* Most data has no NaN, and plain sums of it need no counting. */
+    bool hopes_for_no_nan;
+    int64_t uncounted; /* samples of each group that were summed so */
+} bundle_tally;
+
+static void start_lane(const box_plan *plan, const ften_tally_lane *lane, bundle_tally *self)
 {
     const ften_sample_column *column = &plan->box->columns[lane->column];
-    int64_t size = column->dtype == FTEN_FLOAT32 ? 4 : column->dtype == FTEN_FLOAT64 ? 8 : 0;
-    if (lane->terms != FTEN_TERMS_SUMS || !size || column->steps[0] != size)
-        return 0;
-    int64_t block_bytes = size * ften_min(FTEN_BLOCK_LENGTH, plan->box->lengths[0]);
-    return plan->moving_axis ? PREFETCH_BYTES / block_bytes * column->steps[plan->moving_axis]
-                             : PREFETCH_BYTES;
+    int64_t size = (int64_t)ften_dtype_size(column->dtype);
+    int64_t length = ften_min(FTEN_BLOCK_LENGTH, plan->box->lengths[0]);
+    int64_t step = column->steps[plan->moving_axis] * (plan->moving_axis ? 1 : length);
+    self->lane = lane;
+    self->lead = PREFETCH_BYTES / (size * length) * step;
+    self->hopes_for_no_nan =
+        lane->terms == FTEN_TERMS_SUMS && column->steps[0] == size && column->dtype >= FTEN_FLOAT32;
 }
 
-static void add_block(const box_plan *plan, const ften_tally_lane *lane, int64_t lead,
-                      const ften_sample_block *block, ften_tally_rows *rows, ften_term_rows totals)
+static void add_block(const box_plan *plan, const ften_sample_block *block, bundle_tally *self)
 {
     const ften_statistics_loops *loops = plan->loops;
-    bool keeps_least = ften_keeps_least(plan->tally);
+    const ften_sample_column *column = &plan->box->columns[self->lane->column];
+    const char *data = ften_block_data(block, self->lane->column);
+    uintptr_t ahead = (uintptr_t)data + (uintptr_t)self->lead;
     bool keeps_x = plan->box->number_steps[0] != 0;
-    const double *weights = ften_weigh_block(plan->tally, block, rows);
-    ften_pair part = {block->length, NAN};
-    if (lead && !weights) {
-        const char *data = ften_block_data(block, lane->column);
-        bool is_double = plan->box->columns[lane->column].dtype == FTEN_FLOAT64;
-        uintptr_t ahead = (uintptr_t)data + (uintptr_t)lead;
-        if (keeps_x) {
-            loops->sum_columns[is_double](data, block->length, totals, ahead);
-            return;
-        }
-        part.second = loops->sum_run[is_double](data, block->length, ahead);
+    const double *weights = ften_weigh_block(plan->tally, block, &self->rows);
+    if (self->hopes_for_no_nan && !weights) {
+        bool is_double = column->dtype == FTEN_FLOAT64;
+        if (keeps_x)
+            loops->sum_columns[is_double](data, block->length, self->second, ahead);
+        else
+            self->second[0] += loops->sum_run[is_double](data, block->length, ahead);
+        self->uncounted += keeps_x ? 1 : block->length;
+        return;
     }
-    if (isnan(part.second)) {
-        ften_term_rows terms = ften_make_block_terms(lane, block, weights, rows);
-        if (keeps_x) {
-            loops->merge_terms(terms, block->length, keeps_least, totals);
-            return;
-        }
-        part = loops->fold_terms(terms, block->length, keeps_least);
+    ften_lookahead next = {ahead, (uintptr_t)column->steps[0] * FTEN_LOOKAHEAD_LENGTH};
+    for (int i = 0; i < block->length; i += FTEN_LOOKAHEAD_LENGTH)
+        ften_fetch_ahead(&next);
+    bool keeps_least = ften_keeps_least(plan->tally);
+    ften_term_rows terms = ften_make_block_terms(self->lane, block, weights, &self->rows);
+    ften_pair folded;
+    if (!keeps_x) {
+        folded = loops->fold_terms(terms, block->length, keeps_least);
+        terms = (ften_term_rows){&folded.first, &folded.second};
     }
-    ften_merge_pair(&part, (ften_pair){*totals.first, *totals.second}, keeps_least);
-    *totals.first = part.first;
-    *totals.second = part.second;
+    loops->merge_terms(terms, keeps_x ? block->length : 1, keeps_least,
+                       (ften_term_rows){self->first, self->second});
+}
+
+/* The blocks of a bundle from `start` on. */
+typedef struct member_run {
+    int64_t start[3];
+    int64_t count;
+} member_run;
+
+/* False if the hope for no NaN was dashed. */
+static bool add_blocks(const box_plan *plan, const int64_t bundle[3], member_run members,
+                       int groups, bundle_tally *self)
+{
+    ften_pair empty = ften_empty_pair(ften_keeps_least(plan->tally));
+    for (int i = 0; i < groups; i++) {
+        self->first[i] = empty.first;
+        self->second[i] = empty.second;
+    }
+    self->uncounted = 0;
+    for (; members.count--; advance(&plan->members, members.start)) {
+        ften_sample_block block = block_at(plan->box, bundle, members.start);
+        add_block(plan, &block, self);
+    }
+    for (int i = 0; self->uncounted && i < groups; i++) {
+        self->first[i] += (double)self->uncounted;
+        if (isnan(self->second[i]))
+            return self->hopes_for_no_nan = false;
+    }
+    return true;
 }
 
 static int groups_of(const box_plan *plan, const ften_sample_block *head)
@@ -120,45 +160,35 @@ static void run_task(void *context, int64_t task, int thread)
     (void)thread;
     const box_plan *plan = context;
     const ften_tally *tally = plan->tally;
-    bool keeps_least = ften_keeps_least(tally);
-    ften_pair empty = ften_empty_pair(keeps_least);
     int64_t slice = task % plan->slice_count;
     int64_t first_bundle = task / plan->slice_count * plan->bundles_per_task;
     int64_t end_bundle = ften_min(first_bundle + plan->bundles_per_task, plan->bundles.total);
     int64_t first_member = plan->members.total * slice / plan->slice_count;
-    int64_t end_member = plan->members.total * (slice + 1) / plan->slice_count;
-    int64_t start[3], bundle[3];
-    locate(&plan->members, first_member, start);
-    ften_tally_rows rows;
-    _Alignas(64) double first[FTEN_BLOCK_LENGTH], second[FTEN_BLOCK_LENGTH];
+    member_run members = {.count =
+                              plan->members.total * (slice + 1) / plan->slice_count - first_member};
+    locate(&plan->members, first_member, members.start);
+    bundle_tally self;
     for (int l = 0; l < tally->lane_count; l++) {
-        const ften_tally_lane *lane = &tally->lanes[l];
-        int64_t lead = short_cut_lead(plan, lane);
+        int64_t bundle[3];
         locate(&plan->bundles, first_bundle, bundle);
+        start_lane(plan, &tally->lanes[l], &self);
         for (int64_t b = first_bundle; b < end_bundle; b++, advance(&plan->bundles, bundle)) {
             ften_sample_block head = block_at(plan->box, bundle, (const int64_t[3]){0});
             int groups = groups_of(plan, &head);
-            if (lane->frames || tally->dimensions) {
+            if (self.lane->frames || tally->dimensions) {
                 for (int i = 0; i < head.length; i++)
-                    rows.groups[i] =
+                    self.rows.groups[i] =
                         (int32_t)(ften_block_number(&head) + i * plan->box->number_steps[0]);
-                ften_gather_frames(lane, head.length, &rows);
+                ften_gather_frames(self.lane, head.length, &self.rows);
             }
+            if (!add_blocks(plan, bundle, members, groups, &self))
+                add_blocks(plan, bundle, members, groups, &self);
             for (int i = 0; i < groups; i++) {
-                first[i] = empty.first;
-                second[i] = empty.second;
-            }
-            int64_t member[3] = {start[0], start[1], start[2]};
-            for (int64_t m = first_member; m < end_member; m++, advance(&plan->members, member)) {
-                ften_sample_block block = block_at(plan->box, bundle, member);
-                add_block(plan, lane, lead, &block, &rows, (ften_term_rows){first, second});
-            }
-            for (int i = 0; i < groups; i++) {
-                ften_pair part = {first[i], second[i]};
+                ften_pair part = {self.first[i], self.second[i]};
                 if (plan->slices)
                     slice_of(plan, b, slice, l)[i] = part;
                 else
-                    ften_merge_pair(pair_of(plan, &head, l, i), part, keeps_least);
+                    ften_merge_pair(pair_of(plan, &head, l, i), part, ften_keeps_least(tally));
             }
         }
     }

@@ -135,6 +135,7 @@ static void measure_block(void *context, const ften_sample_block *block, int par
     (void)part;
     double buffer[FTEN_BLOCK_LENGTH];
     ften_best_statistics_loops()->widen_range(ften_read_keys(block, buffer), block->length,
+                                              ften_look_ahead(block, FTEN_COLUMN_KEY),
                                               &((thread_range *)context)[thread].range);
 }
 

@@ -142,33 +142,27 @@ static void merge_terms(ften_term_rows rows, int count, bool keeps_least, ften_t
     merge_row(rows.second, count, keeps_least, totals.second);
 }
 
-INLINE void add_to_column(double value, double *restrict count, double *restrict sum)
-{
-    *count += value == value ? 1.0 : 0.0;
-    *sum += value == value ? value : 0.0;
-}
-
 INLINE void add_to_columns(const void *restrict values, size_t size, int count,
-                           double *restrict counts, double *restrict sums, uintptr_t ahead)
+                           double *restrict sums, uintptr_t ahead)
 {
     int i = 0;
     for (; i + CHAINS <= count; i += CHAINS) {
         fetch(ahead, i, size);
         EACH_CHAIN(chain)
-        add_to_column(value_at(values, i + chain, size), &counts[i + chain], &sums[i + chain]);
+        sums[i + chain] += value_at(values, i + chain, size);
     }
     for (; i < count; i++)
-        add_to_column(value_at(values, i, size), &counts[i], &sums[i]);
+        sums[i] += value_at(values, i, size);
 }
 
-static void add_floats(const void *values, int count, ften_term_rows totals, uintptr_t ahead)
+static void add_floats(const void *values, int count, double *sums, uintptr_t ahead)
 {
-    add_to_columns(values, sizeof(float), count, totals.first, totals.second, ahead);
+    add_to_columns(values, sizeof(float), count, sums, ahead);
 }
 
-static void add_doubles(const void *values, int count, ften_term_rows totals, uintptr_t ahead)
+static void add_doubles(const void *values, int count, double *sums, uintptr_t ahead)
 {
-    add_to_columns(values, sizeof(double), count, totals.first, totals.second, ahead);
+    add_to_columns(values, sizeof(double), count, sums, ahead);
 }
 
 static void apply_weights(const double *restrict given, int count, double *restrict weights)
@@ -199,7 +193,7 @@ INLINE double unless_whole(double key)
     return (fabs(key) + 0x1p52) - 0x1p52 == fabs(key) ? (double)INFINITY : key;
 }
 
-static void widen_range(const double *keys, int count, ften_key_range *range)
+static void widen_range(const double *keys, int count, ften_lookahead ahead, ften_key_range *range)
 {
     double lows[CHAINS], negated_highs[CHAINS], fractions[CHAINS];
     EACH_CHAIN(chain)
@@ -209,6 +203,8 @@ static void widen_range(const double *keys, int count, ften_key_range *range)
         fractions[chain] = range->fraction;
     }
     for (int i = 0; i < count; i += CHAINS) {
+        for (int n = 0; n < CHAINS; n += FTEN_LOOKAHEAD_LENGTH)
+            ften_fetch_ahead(&ahead);
         double tail[CHAINS];
         const double *some = keys + i;
         if (count - i < CHAINS) {

@@ -39,6 +39,23 @@ typedef struct ften_term_rows {
     double *first, *second;
 } ften_term_rows;
 
+enum {
+    FTEN_LOOKAHEAD_LENGTH = 8
+};
+
+/* A loop over a block's samples fetches the next block, a little at a time, so that memory works
+ * while it does. */
+typedef struct ften_lookahead {
+    uintptr_t next;
+    uintptr_t step; /* for FTEN_LOOKAHEAD_LENGTH samples */
+} ften_lookahead;
+
+static inline void ften_fetch_ahead(ften_lookahead *ahead)
+{
+    __builtin_prefetch((const void *)ahead->next);
+    ahead->next += ahead->step;
+}
+
 /* Null weights are all 1. From `ahead`, valid or not, as many bytes are prefetched as are read. */
 typedef struct ften_statistics_loops {
     void (*make_terms)(ften_terms terms, const double *values, const double *weights,
@@ -46,17 +63,16 @@ typedef struct ften_statistics_loops {
     ften_pair (*fold_terms)(ften_term_rows rows, int count, bool keeps_least);
     void (*merge_terms)(ften_term_rows rows, int count, bool keeps_least, ften_term_rows totals);
 
-    /* Short cuts for sums without weights, of float32 [0] and float64 [1]. The first gives NaN if
-     * it meets one. */
+    /* Plain sums, NaN included, of float32 [0] and float64 [1]. */
     double (*sum_run[2])(const void *values, int count, uintptr_t ahead);
-    void (*sum_columns[2])(const void *values, int count, ften_term_rows totals, uintptr_t ahead);
+    void (*sum_columns[2])(const void *values, int count, double *sums, uintptr_t ahead);
 
     /* Each writes 0 to the weights of the samples that it leaves out. */
     void (*apply_weights)(const double *given, int count, double *weights);
     void (*apply_mask)(const double *mask, int count, double *weights);
     bool (*has_bits)(const uint8_t *flags, int count, uint8_t bits);
 
-    void (*widen_range)(const double *keys, int count, ften_key_range *range);
+    void (*widen_range)(const double *keys, int count, ften_lookahead ahead, ften_key_range *range);
     /* A key that is in no group gets the number after the last. */
     void (*number_by_offset)(const double *keys, int count, double low, int32_t group_count,
                              int32_t *groups);

@@ -6,8 +6,7 @@
 #include "statistics/loops.h"
 
 enum {
-    FTEN_BLOCK_LENGTH = 512, /* a few rows of that many doubles stay in the first-level cache */
-    FTEN_LOOKAHEAD_LENGTH = 8
+    FTEN_BLOCK_LENGTH = 512 /* a few rows of that many doubles stay in the first-level cache */
 };
 
 /* One number for each sample of a box. */
@@ -74,24 +73,11 @@ static inline const char *ften_block_data(const ften_sample_block *block, int co
            block->start[2] * source->steps[2];
 }
 
-/* A loop over a block's samples fetches the next block, a little at a time, so that memory works
- * while it does. */
-typedef struct ften_lookahead {
-    uintptr_t next;
-    uintptr_t step; /* for FTEN_LOOKAHEAD_LENGTH samples */
-} ften_lookahead;
-
 static inline ften_lookahead ften_look_ahead(const ften_sample_block *block, int column)
 {
     uintptr_t step = (uintptr_t)block->box->columns[column].steps[0];
     return (ften_lookahead){(uintptr_t)ften_block_data(block, column) + FTEN_BLOCK_LENGTH * step,
                             FTEN_LOOKAHEAD_LENGTH * step};
-}
-
-static inline void ften_fetch_ahead(ften_lookahead *ahead)
-{
-    __builtin_prefetch((const void *)ahead->next);
-    ahead->next += ahead->step;
 }
 
 static inline int64_t ften_block_number(const ften_sample_block *block)
