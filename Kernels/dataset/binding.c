@@ -6,6 +6,7 @@
 #include "dataset/report.h"
 #include "fieldtensor/language.h"
 #include "program/program.h"
+#include "program/rows.h"
 #include "program/site.h"
 
 #include <inttypes.h>
@@ -102,7 +103,8 @@ static ften_status bind_pieces(ften_execution *execution, ften_program_cache *pr
 
 /* An empty piece that lacks an array is a fault only if the program runs nowhere. */
 static ften_status answer_for_lacking_pieces(ften_execution *execution, const int64_t all[COUNTS],
-                                             bool lacks_here, const ften_error *complaint)
+                                             bool lacks_here, const ften_error *complaint,
+                                             bool is_table)
 {
     bool nothing_runs = !all[RUNNING] && (all[LACKING] || !all[BOUND]);
     if (!nothing_runs && !all[LACKING])
@@ -116,10 +118,10 @@ static ften_status answer_for_lacking_pieces(ften_execution *execution, const in
     complaint = complaints.items;
     if (nothing_runs)
         return raise_fault(execution, complaint);
-    return ften_report_warning(execution,
-                               "%" PRId64 " of %" PRId64 " blocks lack an array of the program and "
-                               "pass through unchanged: %s",
-                               all[LACKING], all[LACKING] + all[RUNNING], complaint->message);
+    return ften_report_warning(
+        execution, "%" PRId64 " of %" PRId64 " blocks lack an array of the program and %s: %s",
+        all[LACKING], all[LACKING] + all[RUNNING],
+        is_table ? "are left out" : "pass through unchanged", complaint->message);
 }
 
 static ften_status check_reductions_agree(ften_execution *execution, const ften_binding *binding)
@@ -164,7 +166,8 @@ ften_status ften_bind_program(ften_execution *execution, ften_program_cache *pro
     FTEN_TRY(bind_pieces(execution, programs, binding, counts, &complaint));
     bool lacks_here = counts[LACKING] > 0;
     FTEN_TRY(ften_ranks_sum(execution, counts, COUNTS));
-    FTEN_TRY(answer_for_lacking_pieces(execution, counts, lacks_here, complaint));
+    FTEN_TRY(
+        answer_for_lacking_pieces(execution, counts, lacks_here, complaint, calculation->is_table));
     binding->has_samples = counts[RUNNING] > 0;
     return check_reductions_agree(execution, binding);
 }
@@ -176,6 +179,15 @@ ften_status ften_report_program(ften_execution *execution, const ften_binding *b
     report->precision = (ften_dtype)ften_max(report->precision, ften_program_precision(program));
     for (int i = 0; i < ften_program_warning_count(program); i++)
         FTEN_TRY(ften_report_warning(execution, "%s", ften_program_warning(program, i)));
+    if (program->rows) {
+        for (int i = 0; list_outputs && i < program->rows->output_count; i++) {
+            const ften_lowered_output *output = &program->rows->outputs[i];
+            FTEN_TRY(
+                ften_report_output(execution, (ften_reported_output){output->name, FTEN_FIELD_DATA,
+                                                                     output->components, NULL}));
+        }
+        return FTEN_OK;
+    }
     for (int i = 0; list_outputs && i < ften_program_output_count(program); i++) {
         const ften_output *output = ften_program_output(program, i);
         ften_reported_output reported = {output->name, binding->association, output->components,

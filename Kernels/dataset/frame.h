@@ -43,6 +43,7 @@ typedef struct ften_frame {
     ften_frame_needs needs;
     ften_task *tasks; /* one for each bound piece */
     int task_count;
+    ften_list tabulated; /* the results of a table's statistics */
 } ften_frame;
 
 /* Collective. */

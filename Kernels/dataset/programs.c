@@ -1,5 +1,6 @@
 #include "dataset/programs.h"
 
+#include "program/rows.h"
 #include "support/hash.h"
 
 #include <stdlib.h>
@@ -92,6 +93,7 @@ static key identity_of(const ften_calculation *calculation)
     add_number(&identity, options->replace_invalid);
     add_bytes(&identity, &options->replacement, sizeof options->replacement);
     add_number(&identity, options->derivative_order);
+    add_number(&identity, calculation->is_table);
     return identity;
 }
 
@@ -163,8 +165,9 @@ static ften_status compile(ften_execution *execution, cached_text *text,
     ften_compile_options options = text->calculation->options;
     options.is_on_cells = association == FTEN_CELL_DATA;
     ften_program *program;
-    ften_status status = ften_program_compile(text->calculation->program, fields, count, &options,
-                                              &program, &execution->error);
+    ften_status status =
+        (text->calculation->is_table ? ften_program_compile_table : ften_program_compile)(
+            text->calculation->program, fields, count, &options, &program, &execution->error);
     compiled->program = program;
     if (status == FTEN_OK || status == FTEN_NO_MEMORY)
         return status;

@@ -3,7 +3,6 @@
 #define FTEN_DATASET_STATISTICS_H
 
 #include "dataset/ownership.h"
-#include "fieldtensor/calculation.h"
 #include "ir/statistic.h"
 #include "program/supplies.h"
 
@@ -32,17 +31,5 @@ typedef struct ften_statistic_request {
 
 /* Collective. The arguments are not needed after it. */
 ften_status ften_supply_statistic(ften_execution *execution, const ften_statistic_request *request);
-
-/* What a calculation leaves for its table. All zero before it. */
-typedef struct ften_table_run {
-    ften_list tabulated;         /* for the requests of its statistics */
-    const ften_program *program; /* that of any active piece of this rank; null for none */
-    ften_list singles;           /* for each such piece, a `const double *` to its one output */
-} ften_table_run;
-
-/* Collective. Runs the calculation with programs from ften_program_compile_table, and asks the host
- * only to lend. */
-ften_status ften_calculate_for_table(ften_execution *execution, ften_session *session,
-                                     const ften_calculation *calculation, ften_table_run *run);
 
 #endif

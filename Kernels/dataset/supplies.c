@@ -89,7 +89,8 @@ static ften_status supply_statistic(ften_frame *frame, int index)
     ften_arguments *arguments;
     FTEN_TRY(ften_compute_arguments(frame, index, &arguments));
     ften_statistic_request request = {.layout = &frame->layout,
-                                      .borders = frame->calculation->options.borders};
+                                      .borders = frame->calculation->options.borders,
+                                      .tabulated = &frame->tabulated};
     FTEN_TAKE(execution, request.pieces, frame->task_count);
     for (int i = 0; i < frame->task_count; i++) {
         if (!arguments[i].supply)

@@ -25,6 +25,7 @@ typedef struct ften_calculation {
     ften_compile_options options;
     ften_association_choice association;
     bool ignore_patches; /* surface blocks do not join the derivatives of the cells they bound */
+    bool is_table; /* previews ften_dataset_tabulate; the calls that run ignore it */
 } ften_calculation;
 
 /* What is known from the text alone, before there is any data. */

@@ -22,6 +22,7 @@
 #include "fieldtensor/shape.h"
 #include "fieldtensor/stacking.h"
 #include "fieldtensor/status.h"
+#include "fieldtensor/table.h"
 #include "fieldtensor/tensor.h"
 #include "fieldtensor/view.h"
 

@@ -1,7 +1,7 @@
 """Fused tensor math on simulation fields, and fields as channel-axis tensors."""
 
 from ._errors import Error, ProgramWarning
-from ._evaluate import Session, evaluate
+from ._evaluate import Session, evaluate, table
 from ._from_tensor import from_tensor
 from ._native import version as _version
 from ._report import report
@@ -19,5 +19,6 @@ __all__ = [
     "evaluate",
     "from_tensor",
     "report",
+    "table",
     "to_tensor",
 ]

@@ -16,12 +16,14 @@ from ._errors import Error, ProgramWarning
 from ._host import Host
 from ._program import RunOptions
 from ._request import Calculation, Request
+from ._table import Columns, tabulate
 from ._vtk_host import VTKHost
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 # Calls the runtime. It gives the result, the report's JSON text, and whether the program reduces.
-Call = Callable[[object, Host, Calculation, RunOptions], "tuple[Any, str, bool]"]
+Call = Callable[[object, Host, Calculation, RunOptions], tuple[Result, str, bool]]
 
 _REPORT_TEXTS = ("error", "device", "engine", "precision", "instruction_set", "fallback")
 _REPORT_COUNTS = ("threads", "stages", "bytes_copied", "bytes_to_device", "bytes_from_device")
@@ -52,7 +54,7 @@ def takes_request(function: Function) -> Function:
     return function
 
 
-def run(call: Call, session: object, data: Any, program: str, request: Request) -> Any:
+def run(call: Call[Result], session: object, data: Any, program: str, request: Request) -> Result:
     """What every public call does around the runtime's. Warnings point at that call's caller."""
     start = perf_counter()
     report = {} if request.report is None else request.report
@@ -100,6 +102,16 @@ def evaluate(data: Any, program: str, **arguments: Any) -> Any:
     return run(_calculate, None, data, program, Request(**arguments))
 
 
+@takes_request
+def table(data: Any, program: str, **arguments: Any) -> Columns:
+    """The statistics of `program` as a dict of columns, with a row for each group.
+
+    The first columns say which group a row is. The arguments are those of `evaluate`, and
+    docs/statistics.md describes the groups.
+    """
+    return run(tabulate, None, data, program, Request(**arguments))
+
+
 class Session:
     """Keeps compiled programs, mesh weights, time averages and copies on a GPU between calls.
 
@@ -117,3 +129,9 @@ class Session:
         """As `fieldtensor.evaluate`."""
         with self._lock:
             return run(_calculate, self._handle, data, program, Request(**arguments))
+
+    @takes_request
+    def table(self, data: Any, program: str, **arguments: Any) -> Columns:
+        """As `fieldtensor.table`."""
+        with self._lock:
+            return run(tabulate, self._handle, data, program, Request(**arguments))

@@ -26,6 +26,15 @@ def calculate(
 ) -> tuple[str, bool]:
     """The report as JSON, and whether the program has reductions. The session may be None."""
 
+def tabulate(
+    session: object, host: Host, calculation: Calculation, options: RunOptions, /
+) -> tuple[int, tuple[tuple[str, str | None, int, int, Any], ...], tuple[str, bool]]:
+    """The count of rows, the columns, and what `calculate` gives.
+
+    A column is a name, a type, components, an address and its owner; without a type, the last is
+    the column's texts.
+    """
+
 # Channels
 
 def channel_name(array: FieldType, component: int, /) -> str: ...

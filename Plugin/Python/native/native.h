@@ -14,6 +14,7 @@ extern PyMethodDef channel_functions[];
 extern PyMethodDef dlpack_functions[];
 extern PyMethodDef memory_functions[];
 extern PyMethodDef calculation_functions[];
+extern PyMethodDef table_functions[];
 
 /* Raises fieldtensor.Error and returns null. */
 PyObject *raise_error(const ften_error *error);
