@@ -4,7 +4,8 @@ set(classes
     vtkNumPyTensorWriter
     vtkSplitChannels
     vtkStackChannels
-    vtkTensorCalculator)
+    vtkTensorCalculator
+    vtkTensorTable)
 
 # What the filters share. None of it is wrapped or installed.
 set(helpers

@@ -4,7 +4,8 @@ set(proxies
     NumPyTensorWriter
     SplitChannels
     StackChannels
-    TensorCalculator)
+    TensorCalculator
+    TensorTable)
 
 file(GLOB fragments CONFIGURE_DEPENDS "XML/Fragments/*.xml")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${fragments})
@@ -33,8 +34,9 @@ paraview_add_plugin(
   FieldTensor
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_CLIENT REQUIRED_ON_SERVER
-  MODULES FieldTensor::Filters
+  MODULES FieldTensor::Filters FieldTensor::Proxies
   MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
+               "${CMAKE_CURRENT_SOURCE_DIR}/Proxies/vtk.module"
   SERVER_MANAGER_XML ${xml_files}
   ${qt_arguments})
 

@@ -43,7 +43,7 @@ QMenu* AddMenuButton(QBoxLayout* row, const char* name, const QString& text, con
   return menu;
 }
 
-QString Describe(const Preview& preview)
+QString Describe(const Preview& preview, bool isTable)
 {
   QStringList outputs;
   for (const auto& [name, components, association] : preview.Outputs)
@@ -53,7 +53,7 @@ QString Describe(const Preview& preview)
     {
       notes << QObject::tr("%1 components").arg(components);
     }
-    if (association != vtkDataObject::POINT)
+    if (association != vtkDataObject::POINT && !isTable)
     {
       notes << (association == vtkDataObject::CELL ? QObject::tr("cell data")
                                                    : QObject::tr("field data"));
@@ -201,6 +201,7 @@ void pqTensorProgramWidget::check()
   const std::string program = text.toStdString();
   ften_calculation calculation = {};
   calculation.program = program.c_str();
+  calculation.is_table = this->proxy()->IsA("vtkSMTensorTableProxy");
   calculation.association = static_cast<ften_association_choice>(this->Input->attributeType() + 1);
   ften_compile_options& options = calculation.options;
   options.derivative_order =
@@ -214,6 +215,6 @@ void pqTensorProgramWidget::check()
   const Preview preview(standIn, this->Input->meshKind(), calculation);
   const bool isError = preview.Error.status != FTEN_OK;
   this->Edit->mark(preview.Error);
-  ShowMessage(
-    this->Message, isError ? FirstLine(preview.Error.message) : Describe(preview), isError);
+  ShowMessage(this->Message,
+    isError ? FirstLine(preview.Error.message) : Describe(preview, calculation.is_table), isError);
 }

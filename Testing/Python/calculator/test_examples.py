@@ -66,9 +66,14 @@ def masked_mean():
     return dict(RegionMean=mean, Anomaly=f - mean)
 
 
-@pytest.mark.parametrize(
-    "path", sorted((ROOT / "Data/programs").glob("*.ften")), ids=lambda path: path.stem
-)
+# ../statistics/test_recipes.py tests those that docs/recipes.md shows.
+RECIPES = (ROOT / "docs/recipes.md").read_text()
+PATHS = [
+    path for path in (ROOT / "Data/programs").glob("*.ften") if path.read_text() not in RECIPES
+]
+
+
+@pytest.mark.parametrize("path", sorted(PATHS), ids=lambda path: path.stem)
 def test_program(path):
     text = path.read_text()
     assert text.startswith("# ") and text.splitlines()[1].startswith("# Expects ")
