@@ -83,7 +83,8 @@ static ften_status split_piece(splitter *self, const ften_selected_piece *piece)
                                      source->name));
     FTEN_TRY(plan(self, piece->arrays, text));
     return ften_split_piece(&self->splitting, &piece->fields, selection->association,
-                            piece->channels, piece == selection->pieces);
+                            (ften_split_source){.channels = piece->channels},
+                            piece == selection->pieces);
 }
 
 static ften_status split(ften_execution *execution, void *context)

@@ -90,7 +90,7 @@ bool ften_is_labelled_scaled(const ften_array *array)
 ften_status ften_plan_new_array(ften_execution *execution, const ften_json_codec *json,
                                 ften_recorded_array array, bool activates, ften_new_array *planned)
 {
-    *planned = (ften_new_array){array, NULL, activates};
+    *planned = (ften_new_array){.array = array, .activates = activates};
     return array.record ? ften_record_print(array.record, json, false, &execution->arena,
                                             &planned->record_text, &execution->error)
                         : FTEN_OK;
@@ -131,7 +131,8 @@ ften_status ften_make_array(const ften_record_fields *fields, ften_association a
                           .shape = {2, {array.tuples, array.components}, {array.components, 1}}};
     FTEN_TRY(ften_add_array(execution, fields->piece, association, array, planned->activates,
                             tuples->device, &tuples->data));
-    FTEN_TRY(store_record(fields, association, array.name, planned->record_text));
+    if (!planned->keeps_old_record)
+        FTEN_TRY(store_record(fields, association, array.name, planned->record_text));
 
     ften_dataset_report *report = execution->report;
     report->precision = (ften_dtype)ften_max(report->precision,

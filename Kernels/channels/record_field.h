@@ -31,6 +31,7 @@ typedef struct ften_new_array {
     ften_recorded_array array;
     const char *record_text;
     bool activates;
+    bool keeps_old_record;
 } ften_new_array;
 
 /* Prints the text. */

@@ -41,6 +41,10 @@ static ften_status add(const planner *self, ften_recorded_array array, int total
                                  request->suffix));
     ften_new_array *planned = &splitting->arrays[splitting->array_count++];
     splitting->target_count += array.components;
+    if (request->adds_values_only) {
+        *planned = (ften_new_array){.array = array, .keeps_old_record = true};
+        return FTEN_OK;
+    }
     return ften_plan_new_array(splitting->execution, request->json, array,
                                splitting->array_count == total, planned);
 }
@@ -167,15 +171,20 @@ static ften_view with_channel_axis(ften_view channel, int count)
     return channel;
 }
 
-static ften_status fill_targets(const ften_splitting *self, const ften_view *channels)
+static ften_status fill_targets(const ften_splitting *self, ften_split_source source)
 {
     ften_execution *execution = self->execution;
     ften_report *run = &execution->report->run;
-    if (are_interleaved(channels, self->channel_count)) {
-        const ften_view matrix = with_channel_axis(*channels, self->channel_count);
-        return ften_channels_split(&matrix, 1, self->columns, self->affines, self->targets,
-                                   self->target_count, &execution->options, run, &execution->error);
+    const ften_view *channels = source.channels;
+    ften_view matrix;
+    if (!source.tensor && are_interleaved(channels, self->channel_count)) {
+        matrix = with_channel_axis(*channels, self->channel_count);
+        source = (ften_split_source){channels, &matrix, 1};
     }
+    if (source.tensor)
+        return ften_channels_split(source.tensor, source.channel_axis, self->columns, self->affines,
+                                   self->targets, self->target_count, &execution->options, run,
+                                   &execution->error);
     for (int i = 0; i < self->target_count; i++) {
         int column = self->columns[i];
         const ften_view plane = with_channel_axis(channels[column], 1);
@@ -187,8 +196,7 @@ static ften_status fill_targets(const ften_splitting *self, const ften_view *cha
 }
 
 ften_status ften_split_piece(const ften_splitting *splitting, const ften_record_fields *fields,
-                             ften_association association, const ften_view *channels,
-                             bool is_listed)
+                             ften_association association, ften_split_source source, bool is_listed)
 {
     ften_execution *execution = splitting->execution;
     ften_view *target = splitting->targets;
@@ -198,11 +206,11 @@ ften_status ften_split_piece(const ften_splitting *splitting, const ften_record_
         for (int c = 0; c < tuples.shape.extents[1]; c++)
             FTEN_TRY(ften_view_column(&tuples, c, target++, &execution->error));
     }
-    FTEN_TRY(fill_targets(splitting, channels));
+    FTEN_TRY(fill_targets(splitting, source));
     for (int i = 0; splitting->watches && i < splitting->target_count; i++)
-        FTEN_TRY(ften_channel_watch_add(&splitting->watches[i], &channels[splitting->columns[i]],
-                                        &splitting->targets[i], &execution->options,
-                                        &execution->error));
+        FTEN_TRY(
+            ften_channel_watch_add(&splitting->watches[i], &source.channels[splitting->columns[i]],
+                                   &splitting->targets[i], &execution->options, &execution->error));
     return FTEN_OK;
 }
 
@@ -212,7 +220,7 @@ ften_status ften_warn_of_losses(const ften_splitting *splitting, const char *rem
     int count = splitting->watches ? splitting->target_count : 0;
     if (ften_watch_finds_noise(splitting->watches, count, warning))
         FTEN_TRY(ften_report_warning(splitting->execution, "%s", warning));
-    if (ften_watch_finds_rounding(splitting->watches, count, remedy, warning))
+    if (remedy && ften_watch_finds_rounding(splitting->watches, count, remedy, warning))
         FTEN_TRY(ften_report_warning(splitting->execution, "%s", warning));
     return FTEN_OK;
 }

@@ -11,6 +11,7 @@ typedef struct ften_split_request {
     const char *suffix;             /* may be null */
     bool keeps_scaling;
     bool keeps_stacked_type; /* where the recorded types would be restored */
+    bool adds_values_only;   /* the piece keeps its records and its active arrays */
     const ften_json_codec *json;
 } ften_split_request;
 
@@ -30,12 +31,20 @@ typedef struct ften_splitting {
 ften_status ften_plan_splitting(ften_execution *execution, const ften_split_request *request,
                                 ften_splitting *splitting);
 
+/* The values of the stacked array in one piece. */
+typedef struct ften_split_source {
+    const ften_view *channels;
+    const ften_view *tensor; /* null, or all of them in one view */
+    int channel_axis;
+} ften_split_source;
+
 /* Makes the arrays in one piece, and lists them in the report if `is_listed`. */
 ften_status ften_split_piece(const ften_splitting *splitting, const ften_record_fields *fields,
-                             ften_association association, const ften_view *channels,
+                             ften_association association, ften_split_source source,
                              bool is_listed);
 
-/* After the last piece. `remedy` says how to keep fractions that were rounded. */
+/* After the last piece. `remedy` says how to keep fractions that were rounded; null if that
+ * is no loss. */
 ften_status ften_warn_of_losses(const ften_splitting *splitting, const char *remedy);
 
 #endif

@@ -209,10 +209,10 @@ static ften_status read_arrays(ften_execution *execution, const reading *job,
                                  &part, tuples.data, tuples.dtype, &execution->error));
     if (is_direct)
         return FTEN_OK;
-    const ften_view *channels;
+    ften_split_source source = {0};
     FTEN_TRY(ften_view_tuples(execution, tuples.data, tuples.dtype, record->channel_count, count,
-                              &channels));
-    FTEN_TRY(ften_split_piece(&splitting, &fields, description->association, channels, true));
+                              &source.channels));
+    FTEN_TRY(ften_split_piece(&splitting, &fields, description->association, source, true));
     return ften_warn_of_losses(&splitting, "to keep the fractions, give it a real \"dtype\" in the "
                                            "JSON file beside the tensor");
 }

@@ -51,4 +51,19 @@ FTEN_API ften_status ften_dataset_split(const ften_dataset *dataset,
                                         const ften_run_options *run, ften_dataset_report *report,
                                         ften_error *error);
 
+typedef struct ften_unstack_options {
+    const ften_view *tensor; /* as in ften_channels_split */
+    int channel_axis;
+    const ften_channel_record *record; /* the arrays to make, and the affines to undo */
+    ften_association association;
+    const char *rounding_remedy; /* for ften_watch_finds_rounding; null if rounding is wanted */
+} ften_unstack_options;
+
+/* Adds a tensor's channels as arrays to a dataset of one piece. It changes no channel record, so a
+ * model's answer may take the place of a stacked array. */
+FTEN_API ften_status ften_dataset_unstack(const ften_dataset *dataset,
+                                          const ften_unstack_options *options,
+                                          const ften_run_options *run, ften_dataset_report *report,
+                                          ften_error *error);
+
 #endif

@@ -5,6 +5,7 @@ from ._evaluate import Session, evaluate, table
 from ._from_tensor import from_tensor
 from ._native import version as _version
 from ._report import report
+from ._scaling import Scaling
 from ._tensor import Affine, Metrics, Tensor
 from ._to_tensor import to_tensor
 
@@ -14,6 +15,7 @@ __all__ = [
     "Error",
     "Metrics",
     "ProgramWarning",
+    "Scaling",
     "Session",
     "Tensor",
     "evaluate",

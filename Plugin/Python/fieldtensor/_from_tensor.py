@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from numpy.typing import DTypeLike
 
-from . import _channels, _native, _vtk
-from ._channels import Shape
+from . import _channels, _native
 from ._errors import Error, checked_count, checked_text, choice_index
 from ._foreign import tensor_view
 from ._program import FieldType, RunOptions, checked_threads
+from ._pyvista import marked_names
+from ._record import ChannelRecord, channel_names
+from ._samples import ASSOCIATIONS, Shape, check_same_shape, each_of, is_batch
+from ._scaling import Scaling, scaled_by, scaling_in, warn_caller
 from ._tensor import Affine, Record, Tensor
-from ._view import View, view_of_array
+from ._view import View
 
 
 def from_tensor(
@@ -26,7 +31,8 @@ def from_tensor(
     association: str | None = None,
     suffix: str = "",
     dtype: DTypeLike | None = None,
-    denormalize: bool | Tensor | Sequence[Sequence[float]] = True,
+    denormalize: bool | Scaling | Tensor | Sequence[Sequence[float]] = True,
+    shape: Sequence[int] | None = None,
     threads: int = 0,
 ) -> Any:
     """A shallow copy of an image, or of each of a list, with the tensor's channels as arrays.
@@ -36,41 +42,60 @@ def from_tensor(
     describes every argument.
     """
     options = RunOptions(threads=checked_threads(threads))
-    images = _channels.as_batch(image)
     view = tensor_view(tensor)[0]
     if view.dtype.startswith("complex"):
         raise Error("the tensor is complex: make channels of its real and imaginary parts")
     record = _record(tensor, view, like, arrays, layout, association)
-    if isinstance(denormalize, bool):
-        affines = record.affines if denormalize else (Affine(),) * len(record.channels)
-    else:
-        affines = _channels.given_affines("denormalize", denormalize, record.channels)
+    scaling = _scaling(record, denormalize, is_named=arrays is not None)
 
-    suffix = checked_text("suffix", suffix)
-    types = [each._replace(name=each.name + suffix) for each in record.arrays]
-    if dtype is not None:
-        types = [each._replace(dtype=_channels.real_dtype(dtype)) for each in types]
-    elif (arrays is None and denormalize is False) or (
-        arrays is not None and denormalize is not True
-    ):
+    element = None if dtype is None else _channels.real_dtype(dtype)
+    if dtype is None and (denormalize is False if arrays is None else denormalize is not True):
         # The values are not in the units that the recorded, or the tensor's, type was chosen for.
-        is_changed = any(affine != Affine() for affine in affines)
-        element = _native.stack_dtype((view.dtype,), is_changed)
-        types = [each._replace(dtype=element) for each in types]
+        element = _native.stack_dtype((view.dtype,), scaling.scaled_count > 0)
+    suffix = checked_text("suffix", suffix)
+    types = [t._replace(name=t.name + suffix, dtype=element or t.dtype) for t in scaling.arrays]
+    scaling = scaling._replace(arrays=tuple(types))
+    pairs = {name + suffix for name in record.complex_arrays}
+    remedy = 'to keep the fractions, pass dtype="float32"' if dtype is None else None
 
-    spatial = _channels.common_shape([_vtk.unwrap(each) for each in images], record.association)
-    view = _fit(view, len(images), spatial, record)
+    where = ASSOCIATIONS.index(record.association)
+    datasets = list(each_of(image, record.association, shape))
+    spatial = datasets[0].shape(where)
+    for index, each in enumerate(datasets):
+        check_same_shape(each.shape(where), spatial, index, where)
     axis = _channels.item_channel_axis(spatial, record.layout)
-    results = []
-    for each, part in zip(images, view.rows()):
-        count = _vtk.sample_count(_vtk.unwrap(each), record.association)
-        new = [_vtk.new_array(field_type, count) for field_type in types]
-        channels = tuple(c for _, values in new for c in view_of_array(values)[0].columns())
-        _native.transfer(True, channels, affines, part, axis, options)
-        results.append(_vtk.shallow_copy(each))
-        for array, _ in new:
-            _vtk.attach(results[-1], record.association, array)
-    return results if _channels.is_batch(image) else results[0]
+    results, warnings = [], []
+    for each, part in zip(datasets, _fit(view, len(datasets), spatial, record).rows()):
+        report, _ = _native.unstack(each.host, where, scaling, part, axis, remedy, options)
+        warnings += json.loads(report)["warnings"]
+        results.append(each.host.result())
+        _mark_for_pyvista(results[-1], where, types, pairs)
+    warn_caller(warnings)
+    return results if is_batch(image) else results[0]
+
+
+def _scaling(record: Record, denormalize: Any, is_named: bool) -> ChannelRecord:
+    if denormalize is True:
+        return ChannelRecord.of(record.arrays, record.affines, record.was_constant)
+    if denormalize is False:
+        return ChannelRecord.of(record.arrays)
+    types = record.arrays
+    if is_named and (scaling := scaling_in("denormalize", denormalize)):
+        # An array that is named after one of the scaling has that one's components.
+        known = {(t.name, t.components): t.component_names for t in scaling._record.arrays}
+        types = tuple(t._replace(component_names=known.get((t.name, t.components))) for t in types)
+    return scaled_by("denormalize", denormalize, types)
+
+
+def _mark_for_pyvista(
+    result: Any, association: int, types: Sequence[FieldType], pairs: set[str]
+) -> None:
+    dataset = getattr(result, "VTKObject", result)
+    for each in types:
+        if each.dtype == "bool":
+            marked_names(dataset, "bitarray", association).add(each.name)
+        elif each.name in pairs and str(each.dtype).startswith("float"):
+            marked_names(dataset, "complex", association).add(each.name)
 
 
 def _record(
@@ -94,23 +119,21 @@ def _record(
     known = own or model
     layout = layout or (known.layout if known else None)
     association = association or (model.association if model else "point")
-    choice_index("association", association, _vtk.ASSOCIATIONS)
+    choice_index("association", association, ASSOCIATIONS)
 
-    if arrays is not None:
-        types = _named_types(arrays, view.dtype)
-        channels = tuple(_native.channel_name(t, i) for t in types for i in range(t.components))
-        affines = (Affine(),) * len(channels)
-    elif model:
-        types, channels, affines = model.arrays, model.channels, model.affines
-        if own and own.channels != channels and sorted(own.channels) == sorted(channels):
-            raise Error(f"the tensor has the channels {own.channels}, but like has {channels}")
-    else:
+    if arrays is None and not model:
         raise Error("say what the channels are: pass like=, or arrays= and layout=")
     choice_index("layout", layout, _channels.LAYOUTS)
-    return Record(types, channels, affines, association, str(layout))
+    if arrays is not None or not model:
+        types = _named_types(arrays, view.dtype)
+        channels = channel_names(types)
+        return Record(types, channels, (Affine(),) * len(channels), association, str(layout))
+    if own and own.channels != model.channels and sorted(own.channels) == sorted(model.channels):
+        raise Error(f"the tensor has the channels {own.channels}, but like has {model.channels}")
+    return replace(model, association=association, layout=str(layout))
 
 
-def _named_types(arrays: Mapping[str, int], dtype: str) -> tuple[FieldType, ...]:
+def _named_types(arrays: Mapping[str, int] | None, dtype: str) -> tuple[FieldType, ...]:
     if not isinstance(arrays, Mapping) or not arrays:
         raise Error(
             f'arrays must give each name its channels, as in {{"p": 1, "U": 3}}: {arrays!r}'

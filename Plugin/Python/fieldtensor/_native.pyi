@@ -4,6 +4,7 @@ from typing import Any
 
 from ._host import Host
 from ._program import FieldType, RunOptions
+from ._record import ChannelRecord
 from ._request import Calculation
 from ._view import View
 
@@ -39,25 +40,49 @@ def tabulate(
 
 def channel_name(array: FieldType, component: int, /) -> str: ...
 def stack_dtype(dtypes: tuple[str | None, ...], is_normalized: bool, /) -> str: ...
-def measure(
-    method: str,
-    channel_names: tuple[str, ...],
-    blocks: tuple[tuple[tuple[View, ...], int, int], ...],
-    options: RunOptions,
-    /,
-) -> tuple[tuple[float, float, float], ...]:
-    """Each channel's affine. A block is its channels, skip address and skip bits."""
-
-def transfer(
-    is_split: bool,
+def stack(
     channels: tuple[View, ...],
-    affines: tuple[tuple[float, float, float], ...],
+    names: tuple[str, ...],
+    record: ChannelRecord,
     tensor: View,
     channel_axis: int,
     options: RunOptions,
     /,
-) -> tuple[Any, ...]:
-    """Stacks or splits, and gives the members of a RunReport."""
+) -> tuple[tuple[Any, ...], str | None]:
+    """The members of a RunReport, and a warning of noise in a channel that was constant."""
+
+def unstack(
+    host: Host,
+    association: int,
+    record: ChannelRecord,
+    tensor: View,
+    channel_axis: int,
+    rounding_remedy: str | None,
+    options: RunOptions,
+    /,
+) -> tuple[str, bool]:
+    """As `calculate`."""
+
+# Scalings. A record comes back as what ChannelRecord.from_native takes.
+
+def start_fit() -> object: ...
+def add_to_fit(
+    fit: object,
+    host: Host,
+    arrays: tuple[str, ...],
+    association: int,
+    normalizations: tuple[str, ...],
+    mask: str | None,
+    options: RunOptions,
+    /,
+) -> tuple[str, bool]:
+    """As `calculate`."""
+
+def finish_fit(fit: object, /) -> tuple[Any, ...]: ...
+def load_scaling(path: bytes, /) -> tuple[Any, ...]: ...
+def save_scaling(path: bytes, record: ChannelRecord, /) -> None: ...
+def match_scaling(record: ChannelRecord, channels: tuple[str, ...], /) -> tuple[Any, ...]:
+    """A record without arrays."""
 
 # DLPack
 

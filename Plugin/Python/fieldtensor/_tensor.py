@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+import math
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -12,6 +13,11 @@ from . import _dlpack
 from ._foreign import tensor_view
 from ._program import FieldType
 from ._view import View, device_name, gpu_named
+
+if TYPE_CHECKING:
+    from ._scaling import Scaling
+
+_MOST_SHOWN = 8
 
 
 class Affine(NamedTuple):
@@ -46,6 +52,22 @@ class Record:
     affines: tuple[Affine, ...]
     association: str
     layout: str
+    was_constant: tuple[bool, ...] = ()
+    complex_arrays: frozenset[str] = frozenset()  # whose two channels were one PyVista array
+    has_batch_axis: bool = True
+
+
+def shortened(items: Any, count: int) -> str:
+    """A list of `count` items, without the middle of a long one."""
+    ends = _MOST_SHOWN // 2
+    places = range(count) if count <= _MOST_SHOWN else [*range(ends), -1, *range(count)[-ends:]]
+    return f"[{', '.join('...' if i < 0 else str(items[i]) for i in places)}]"
+
+
+def _is_basic_index(key: tuple[Any, ...]) -> bool:
+    """Whether NumPy answers it with a view, without reading a value."""
+    kinds = (int, np.integer, slice, type(None), type(...))
+    return all(isinstance(each, kinds) and not isinstance(each, bool) for each in key)
 
 
 class Tensor:
@@ -99,6 +121,14 @@ class Tensor:
         return list(self._record.affines) if self._record else None
 
     @property
+    def scaling(self) -> Scaling | None:
+        """The same with the channels' names, to save with a model."""
+        from ._scaling import Scaling
+
+        record = self._record
+        return record and Scaling._of(record.arrays, record.affines, record.was_constant)
+
+    @property
     def layout(self) -> str | None:
         return self._record.layout if self._record else None
 
@@ -119,6 +149,43 @@ class Tensor:
             bytes_from_device=0 if source.gpu is None else source.nbytes,
         )
         return self._of(source.copied_to(gpu), metrics, self._record)
+
+    def numpy(self) -> NDArray[Any]:
+        """An array over the same memory, which must be on the CPU."""
+        return self._view.numpy()
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("a tensor without axes has no len()")
+        return self.shape[0]
+
+    def __bool__(self) -> bool:
+        return True  # whatever its length, so that `tensor or default` asks for None alone
+
+    def __getitem__(self, key: Any) -> Any:
+        """Indexes as NumPy does. It gives a tensor, or a number for one element."""
+        key = key if isinstance(key, tuple) else (key,)
+        if not _is_basic_index(key):
+            return Tensor(self.numpy()[key])
+        source = self._view
+        has_ellipsis = any(each is ... for each in key)
+        # NumPy only works out addresses here, so they may be a GPU's.
+        part = source._replace(gpu=None).numpy()[key if has_ellipsis else (*key, ...)]
+        view = source._replace(
+            address=source.address and part.__array_interface__["data"][0],
+            shape=part.shape,
+            strides=tuple(stride // source.itemsize for stride in part.strides),
+        )
+        if not part.shape and not has_ellipsis:
+            return view.copied_to(None).numpy()[()]
+        return self._of(view, Metrics(zero_copy=True), self._record_of_part(key))
+
+    def _record_of_part(self, key: tuple[Any, ...]) -> Record | None:
+        """Only a choice among the batch leaves the fields whole."""
+        record = self._record
+        if not (record and record.has_batch_axis and len(key) == 1 and key[0] not in (None, ...)):
+            return None
+        return replace(record, has_batch_axis=isinstance(key[0], slice))
 
     # A view holds an address, which means nothing to a copy or to another process.
     def __getstate__(self) -> tuple[Any, ...]:
@@ -151,5 +218,12 @@ class Tensor:
         return _dlpack.device_of(self._view.gpu)
 
     def __repr__(self) -> str:
-        channels = f", channels={self.channels}" if self._record else ""
-        return f"Tensor(shape={self.shape}, dtype={self.dtype}, device={self.device!r}{channels})"
+        parts = [f"shape={self.shape}", f"dtype={self.dtype}", f"device={self.device!r}"]
+        if record := self._record:
+            names = shortened([repr(name) for name in record.channels], len(record.channels))
+            is_normalized = any(affine != Affine() for affine in record.affines)
+            parts += [f"channels={names}", f"layout={record.layout!r}"]
+            parts += [f"association={record.association!r}", f"normalized={is_normalized}"]
+        elif self._view.gpu is None:
+            parts.append(f"values={shortened(self.numpy().flat, math.prod(self.shape))}")
+        return f"Tensor({', '.join(parts)})"

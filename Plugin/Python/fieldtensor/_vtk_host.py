@@ -7,19 +7,12 @@ from typing import Any
 from . import _host, _vtk_arrays, _vtk_meshes
 from ._errors import Error, is_c_text
 from ._host import FIELD, WHOLE_DATASET, Array, Cells, Host, Loan, Piece
+from ._pyvista import marked_names
 from ._vtk_blocks import Blocks, Leaf
-
-_PYVISTA_ASSOCIATIONS = ("POINT", "CELL", "NONE")
 
 
 def is_vtk(data: object) -> bool:
     return hasattr(data, "IsA") or hasattr(data, "VTKObject")
-
-
-def _pyvista_names(holder: Any, kind: str, association: int) -> set[str]:
-    """The arrays whose bytes PyVista reads as "bitarray" or "complex"."""
-    notes = getattr(holder, f"_association_{kind}_names", {})
-    return notes.get(_PYVISTA_ASSOCIATIONS[association], set())  # type: ignore[no-any-return]
 
 
 def _describe_arrays(holder: Any, association: int) -> list[Array]:
@@ -35,7 +28,7 @@ def _describe_arrays(holder: Any, association: int) -> list[Array]:
             if 0 <= index < count:
                 roles[index] |= 1 << role
     samples = holder.GetNumberOfElements(association)
-    complex_names = _pyvista_names(holder, "complex", association)
+    complex_names = marked_names(holder, "complex", association)
     arrays = []
     for index in range(count):
         array = _vtk_arrays.describe(collection.GetAbstractArray(index), holder, roles[index])
@@ -103,7 +96,7 @@ class VTKHost(Host):
         made, values = _vtk_arrays.new_array(array)
         # PyVista would go on reading the name's bytes as bool or complex.
         for kind in ("bitarray", "complex"):
-            _pyvista_names(self._output(piece), kind, association).discard(str(array.name))
+            marked_names(self._output(piece), kind, association).discard(str(array.name))
         collection = self._output(piece).GetAttributesAsFieldData(association)
         index = collection.AddArray(made)
         for role in range(0 if association == FIELD else collection.NUM_ATTRIBUTES):

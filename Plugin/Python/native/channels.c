@@ -1,14 +1,9 @@
-/* Stacking, splitting, naming and measuring channels. */
-#include "native.h"
+/* Naming, stacking and splitting channels. */
+#include "host.h"
+#include "record.h"
 
-#include "fieldtensor/channels.h"
 #include "fieldtensor/memory.h"
-
-static int parse_affine(PyObject *object, void *affine)
-{
-    ften_affine *parsed = affine;
-    return PyArg_ParseTuple(object, "ddd", &parsed->scale, &parsed->bias, &parsed->center);
-}
+#include "fieldtensor/stacking.h"
 
 static PyObject *channel_name_with(PyObject *scratch, PyObject *args)
 {
@@ -41,79 +36,69 @@ static PyObject *stack_dtype_with(PyObject *scratch, PyObject *args)
         ften_dtype_name(ften_stack_dtype(dtypes, (int)PyTuple_Size(names), is_normalized)));
 }
 
-static int add_block(PyObject *scratch, PyObject *block, int count, ften_statistics *statistics,
-                     computation *work)
+static ften_status stack_and_watch(const ften_view *channels, const ften_channel_record *record,
+                                   const ften_view *tensor, int axis, ften_channel_watch *watches,
+                                   computation *work)
 {
-    PyObject *views;
-    ften_sample_filter filter = {0};
-    if (!PyArg_ParseTuple(block, "OO&b", &views, parse_address, &filter.skip, &filter.skip_bits))
-        return 0;
-    const ften_view *channels = parse_items(scratch, views, sizeof *channels, parse_view);
-    if (!channels)
-        return 0;
-    begin_computation(work);
-    PyObject *report =
-        end_computation(work, ften_statistics_add(channels, count, &filter, statistics,
-                                                  &work->options, &work->report, &work->error));
-    Py_XDECREF(report);
-    return report != NULL;
-}
-
-static PyObject *measure_with(PyObject *scratch, PyObject *args)
-{
-    const char *method;
-    PyObject *name_objects, *blocks;
-    computation work;
-    if (!PyArg_ParseTuple(args, "sO!O!O&", &method, &PyTuple_Type, &name_objects, &PyTuple_Type,
-                          &blocks, parse_computation, &work))
-        return NULL;
-    ften_normalization normalization;
-    if (ften_normalization_parse(method, &normalization, &work.error) != FTEN_OK)
-        return raise_error(&work.error);
-    int count = (int)PyTuple_Size(name_objects);
-    const char **names = parse_items(scratch, name_objects, sizeof *names, parse_text);
-    ften_statistics *statistics =
-        names ? scratch_allocate(scratch, count, sizeof *statistics) : NULL;
-    if (!statistics)
-        return NULL;
-    for (Py_ssize_t i = 0; i < PyTuple_Size(blocks); i++)
-        if (!add_block(scratch, PyTuple_GetItem(blocks, i), count, statistics, &work))
-            return NULL;
-
-    PyObject *affines = PyTuple_New(count);
-    for (int i = 0; affines && i < count; i++) {
-        ften_affine affine;
-        ften_status status = ften_affine_from_statistics(normalization, &statistics[i], names[i],
-                                                         &affine, &work.error);
-        fill_tuple(&affines, i,
-                   status == FTEN_OK
-                       ? Py_BuildValue("ddd", affine.scale, affine.bias, affine.center)
-                       : raise_error(&work.error));
+    ften_status status =
+        ften_channels_stack(channels, record->channel_count, record->affines, tensor, axis,
+                            &work->options, &work->report, &work->error);
+    for (int c = 0; status == FTEN_OK && c < record->channel_count; c++) {
+        ften_view scaled;
+        status = ften_view_select(tensor, axis, c, &scaled, &work->error);
+        if (status == FTEN_OK)
+            status =
+                ften_channel_watch_add(&watches[c], &scaled, NULL, &work->options, &work->error);
     }
-    return affines;
+    return status;
 }
 
-static PyObject *transfer_with(PyObject *scratch, PyObject *args)
+static PyObject *stack_with(PyObject *scratch, PyObject *args)
 {
-    int is_split, axis;
-    PyObject *views, *affine_objects;
+    int axis;
+    PyObject *views, *name_objects, *record_object;
     ften_view tensor;
+    ften_channel_record record;
     computation work;
-    if (!PyArg_ParseTuple(args, "pO!O!O&iO&", &is_split, &PyTuple_Type, &views, &PyTuple_Type,
-                          &affine_objects, parse_view, &tensor, &axis, parse_computation, &work))
+    if (!PyArg_ParseTuple(args, "OOOO&iO&", &views, &name_objects, &record_object, parse_view,
+                          &tensor, &axis, parse_computation, &work) ||
+        !parse_record(scratch, record_object, &record))
         return NULL;
-    int count = (int)PyTuple_Size(views);
+    int count = record.channel_count;
     const ften_view *channels = parse_items(scratch, views, sizeof *channels, parse_view);
-    const ften_affine *affines =
-        channels ? parse_items(scratch, affine_objects, sizeof *affines, parse_affine) : NULL;
-    if (!affines)
+    const char **names =
+        channels ? parse_items(scratch, name_objects, sizeof *names, parse_text) : NULL;
+    ften_channel_watch *watches = names ? scratch_allocate(scratch, count, sizeof *watches) : NULL;
+    if (!watches)
         return NULL;
+    for (int c = 0; c < count; c++)
+        watches[c] = (ften_channel_watch){
+            .name = names[c], .affine = record.affines[c], .was_constant = record.was_constant[c]};
     begin_computation(&work);
-    return end_computation(
-        &work, is_split ? ften_channels_split(&tensor, axis, NULL, affines, channels, count,
-                                              &work.options, &work.report, &work.error)
-                        : ften_channels_stack(channels, count, affines, &tensor, axis,
-                                              &work.options, &work.report, &work.error));
+    PyObject *report =
+        end_computation(&work, stack_and_watch(channels, &record, &tensor, axis, watches, &work));
+    char warning[FTEN_MESSAGE_SIZE];
+    bool is_noisy = report && ften_watch_finds_noise(watches, count, warning);
+    return report ? Py_BuildValue("Nz", report, is_noisy ? warning : NULL) : NULL;
+}
+
+static PyObject *unstack_with(PyObject *scratch, PyObject *args)
+{
+    PyObject *host, *record_object;
+    ften_view tensor;
+    ften_channel_record record;
+    ften_unstack_options options = {.tensor = &tensor, .record = &record};
+    dataset_call call = {0};
+    if (!PyArg_ParseTuple(args, "OIOO&izO&", &host, &options.association, &record_object,
+                          parse_view, &tensor, &options.channel_axis, &options.rounding_remedy,
+                          parse_computation, &call.work) ||
+        !parse_record(scratch, record_object, &record) ||
+        !parse_dataset(scratch, host, &call.work, &call.hosted))
+        return NULL;
+    begin_computation(&call.work);
+    return end_dataset_call(&call,
+                            ften_dataset_unstack(&call.hosted.dataset, &options, &call.work.options,
+                                                 &call.report, &call.work.error));
 }
 
 static PyObject *channel_name(PyObject *Py_UNUSED(module), PyObject *args)
@@ -126,20 +111,20 @@ static PyObject *stack_dtype(PyObject *Py_UNUSED(module), PyObject *args)
     return call_with_scratch(stack_dtype_with, args);
 }
 
-static PyObject *measure(PyObject *Py_UNUSED(module), PyObject *args)
+static PyObject *stack(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    return call_with_scratch(measure_with, args);
+    return call_with_scratch(stack_with, args);
 }
 
-static PyObject *transfer(PyObject *Py_UNUSED(module), PyObject *args)
+static PyObject *unstack(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    return call_with_scratch(transfer_with, args);
+    return call_with_scratch(unstack_with, args);
 }
 
 PyMethodDef channel_functions[] = {
     {"channel_name", channel_name, METH_VARARGS, NULL},
     {"stack_dtype", stack_dtype, METH_VARARGS, NULL},
-    {"measure", measure, METH_VARARGS, NULL},
-    {"transfer", transfer, METH_VARARGS, NULL},
+    {"stack", stack, METH_VARARGS, NULL},
+    {"unstack", unstack, METH_VARARGS, NULL},
     {0},
 };

@@ -178,3 +178,18 @@ IMAGE = numbered_image()
 def test_bad_input_names_its_cause(image, arrays, arguments, message):
     with pytest.raises(ft.Error, match=message):
         ft.to_tensor(image, arrays, **arguments)
+
+
+def test_pyvistas_complex_and_bool_types_come_back():
+    image = pytest.importorskip("pyvista").ImageData(dimensions=(3, 1, 1))
+    image["z"], image["m"] = np.complex64([3 + 6j, 1j, 2]), np.array([True, False, True])
+    assert ft.to_tensor(image, "m").dtype == bool
+    x = ft.to_tensor(image, ["z", "m"], normalize="standard")
+    assert x.channels == ["z_real", "z_imag", "m"]
+    out = ft.from_tensor(image, x, suffix="2")
+    assert (out["z2"].dtype, out["m2"].dtype) == (np.complex64, bool)
+    assert_allclose(out["z2"], image["z"], atol=1e-6)
+    assert_array_equal(out["m2"], image["m"])
+    plain = ft.from_tensor(image, x, arrays={"z": 2, "m": 1})
+    assert plain["z"].dtype == plain["m"].dtype == np.float32
+    assert image["z"].dtype == np.complex64
