@@ -126,7 +126,7 @@ class Tensor:
         from ._scaling import Scaling
 
         record = self._record
-        return record and Scaling._of(record.arrays, record.affines, record.was_constant)
+        return Scaling._of(record.arrays, record.affines, record.was_constant) if record else None
 
     @property
     def layout(self) -> str | None:

@@ -12,8 +12,16 @@ from . import _channels, _native
 from ._errors import ROUNDED_INTEGERS, Error, choice_index
 from ._program import RunOptions, RunReport, checked_threads
 from ._record import ChannelRecord, channel_names
-from ._samples import ASSOCIATIONS, Chosen, Samples, Shape, check_same_shape, checked_names
-from ._samples import each_of, is_batch
+from ._samples import (
+    ASSOCIATIONS,
+    Chosen,
+    Samples,
+    Shape,
+    check_same_shape,
+    checked_names,
+    each_of,
+    is_batch,
+)
 from ._scaling import Fit, Scaling, scaled_by, warn_caller
 from ._tensor import Metrics, Record, Tensor
 from ._view import View, allocate, contiguous_strides, gpu_named

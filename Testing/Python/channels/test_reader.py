@@ -189,3 +189,37 @@ def test_published_files(name, axes, reading):
 )
 def test_published_files_that_are_refused(log, name, message):
     assert_unread(read(real_file(f"npy/{name}.npy")), log, message)
+
+
+def test_bytes_after_the_array_are_not_silent():
+    with open("t.npy", "wb") as file:
+        np.save(file, counting(2, 3))
+        np.save(file, counting(2, 3) + 9)
+    reader = read("t.npy")
+    assert_array_equal(values(reader, "t"), np.arange(6))
+    assert "152 bytes longer than its header says" in report(reader)["warnings"][0]
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_batch_of_runs(log, order):
+    tensor = counting(3, 2, 5, 4, 2)
+    reader = read(saved(np.asarray(tensor, order=order)), Axes="BTXYC", Sample=2)
+    assert list(reader.TimestepValues) == [0, 1]
+    assert output(reader).GetDimensions() == (5, 4, 1)
+    assert_array_equal(values(output(reader, 1), "t"), as_tuples(tensor[2, 1], "XYC"))
+    assert report(reader)["warnings"] == []
+    reader.Sample = 3
+    assert_unread(reader, log, "Sample is 3, but the B axis has 3 entries")
+    reader.Axes = "NTXYC"
+    assert_unread(reader, log, "a batch is B")
+    reader.Axes = "TZXYC"
+    assert "Sample is ignored" in report(reader)["warnings"][0]
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_two_last_axes_of_three_are_a_matrix(log, order):
+    tensor = counting(4, 5, 3, 3)
+    reader = read(saved(np.asarray(tensor, order=order)))
+    assert_unread(reader, log, "YX for a 3x3 matrix")
+    reader.Axes = "YX"
+    assert_array_equal(values(reader, "t"), tensor.reshape(20, 9))

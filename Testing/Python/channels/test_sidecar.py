@@ -163,3 +163,20 @@ def test_a_decimal_comma_changes_nothing(decimal_comma):
     assert back.GetSpacing() == (0.125, 1, 1)
     assert_array_equal(values(back, "a"), [0.5, 2.5, 4.5])
     assert locale.localeconv()["decimal_point"] == ","
+
+
+def test_other_properties_are_ignored_with_a_warning():
+    same = sample(AttributeType="Cell Data", Origin=[1.5, 2.5, 3.5], Spacing=[0.5, 0.25, 2])
+    assert report(same)["warnings"] == []
+    write(row(a=[1.0, 2]))
+    other = read("t.npy", AttributeType="Cell Data", Origin=[1, 0, 0], Spacing=[2, 2, 2])
+    ignored = [text.split(" is ignored")[0] for text in report(other)["warnings"]]
+    assert ignored == ["AttributeType", "Origin", "Spacing"]
+
+
+def test_a_file_that_is_only_touched_is_still_used():
+    reader = sample()
+    output(reader, 0.5)
+    Path("t.npy.json").unlink()
+    Path("t.npy.json").write_text(TEXT, encoding="utf-8")
+    assert_array_equal(values(output(reader, 0.75), "label", CELL), [9, 10, 11])

@@ -213,3 +213,10 @@ def test_amr_statistics_leave_out_refined_cells():
     everything = np.concatenate(visible)
     assert len(everything) < stacked.GetNumberOfCells()
     assert_allclose([everything.mean(), everything.std()], [0, 1], atol=1e-12)
+
+
+def test_a_component_is_chosen_by_its_name():
+    dataset, channels = flow()
+    stacked = stack(dataset, ["U_Z", "p"])
+    assert_array_equal(values(stacked, "Channels"), channels.reshape(-1, 4)[:, [3, 0]])
+    assert values(split(stacked), "U_Z").dtype == "float32"

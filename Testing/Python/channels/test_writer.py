@@ -240,3 +240,8 @@ def test_the_json_file_is_put_back_if_the_tensor_cannot_follow(unsteady):
     unsteady[0].GetClientSideObject().AddObserver("EndEvent", take_the_name)
     assert "Is a directory" in write(unsteady[0], WriteAllTimeSteps=1)["error"]
     assert files() == before
+
+
+def test_ghost_flags_are_refused_as_the_reader_would(log):
+    dataset = row(a=[1.0, 2], vtkGhostType=np.uint8([0, 0]))
+    assert_unwritten(log, "for its ghost flags", dataset, Arrays=["a", "vtkGhostType"])

@@ -1,0 +1,6 @@
+foreach(name stacking saving killing)
+  ften_add_cmocka_test(channels_${name} ${name}.c codec.c flow.c)
+  if(CMOCKA_LIBRARY)
+    target_link_libraries(test_channels_${name} PRIVATE ften_test_host)
+  endif()
+endforeach()
