@@ -27,7 +27,8 @@ typedef struct ften_job {
      * extent: that only changes values that nothing uses, and keeps every read in its buffer. */
     const ften_column *columns;
     const double *uniforms; /* one per uniform of the pass, to be rounded to the real type */
-    /* One per store, of the real type and covering `region`; zero for a reduction. */
+    /* One per store, covering `region`; zero for a reduction. Each is of the real type, or of an
+     * output's integer type. */
     const ften_column *targets;
     /* One per store, zeroed. A reduction's samples go into its own entry, if they are within
      * `owned` and not skipped. */
