@@ -24,6 +24,7 @@ typedef struct ften_frame {
 
 typedef struct ften_array {
     int field;
+    const ften_field_type *type;
     const ften_typed *value; /* made when it is first read */
 } ften_array;
 

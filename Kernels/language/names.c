@@ -15,8 +15,8 @@ void ften_index_fields(ften_lowering *l)
 {
     ften_array *arrays = FTEN_MAKE(&l->source, ften_array, l->field_count);
     for (int i = l->field_count - 1; i >= 0; i--) {
-        arrays[i].field = i;
         const ften_field_type *field = &l->fields[i];
+        arrays[i] = (ften_array){.field = i, .type = field};
         if (field->name)
             ften_bind(&l->source, tuples_of(field) > 1 ? &l->tables : &l->arrays[field->role],
                       field->name, 0, &arrays[i]);
@@ -53,7 +53,7 @@ static const ften_typed *read_array(ften_lowering *l, ften_array *read)
 {
     if (read->value)
         return read->value;
-    const ften_field_type *field = &l->fields[read->field];
+    const ften_field_type *field = read->type;
     if (is_complex(field))
         ften_refuse(&l->source, l->place,
                     "%s holds complex numbers; give its real and imaginary parts as real arrays",
@@ -188,7 +188,7 @@ const ften_field_type *ften_unusable_array(const ften_lowering *l, const char *n
         ften_sampled_role(l) == FTEN_FIELD_SAMPLED ? FTEN_FIELD_CONVERTIBLE : FTEN_FIELD_SAMPLED;
     const ften_array *array = ften_newest(&l->arrays[other], name, length);
     array = array ? array : ften_newest(&l->arrays[FTEN_FIELD_UNUSABLE], name, length);
-    return array ? &l->fields[array->field] : NULL;
+    return array ? array->type : NULL;
 }
 
 /* Programs rely on these meaning what they do beside an array that cannot be read, or one of
@@ -241,6 +241,6 @@ bool ften_is_input(ften_lowering *l, const char *name)
         return ften_find_function(&l->prelude->values, name, false);
     length = ften_shorter_base(name, length);
     ften_array *base = ften_newest(&l->arrays[FTEN_FIELD_SAMPLED], name, length);
-    return length && base && is_readable(&l->fields[base->field]) &&
+    return length && base && is_readable(base->type) &&
            component_named(l, read_array(l, base), name + length + 1) >= 0;
 }

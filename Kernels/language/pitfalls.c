@@ -101,7 +101,7 @@ static const char *array_spelled(const ften_lowering *l, const char *name, size_
     for (int role = FTEN_FIELD_SAMPLED; role <= FTEN_FIELD_CONVERTIBLE; role++) {
         const ften_array *array = ften_newest(&l->arrays[role], name, length);
         if (array && role != FTEN_FIELD_UNUSABLE)
-            return l->fields[array->field].name;
+            return array->type->name;
     }
     return NULL;
 }

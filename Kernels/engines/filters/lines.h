@@ -97,7 +97,7 @@ FT_INLINE real combined(const ften_filter_kind kind, real a, real b)
 {
     if (kind == FTEN_FILTER_MEAN)
         return a + b;
-    return ft_select(a != a, a, kind == FTEN_FILTER_MAX ? greater(a, b) : lesser(a, b));
+    return ft_select(is_nan(a), a, kind == FTEN_FILTER_MAX ? greater(a, b) : lesser(a, b));
 }
 
 FT_INLINE void fold_as(const ften_filter_kind kind, scalar *in, scalar *runs, int64_t step,

@@ -85,7 +85,7 @@ static void sort_rows(const median *self, scalar *rows, scalar *line, int64_t co
     for (int64_t i = 0; i < count; i += FT_LANES) {
         lane_bits has_nan = {0};
         for (int64_t r = 0; r < self->row_count; r++)
-            has_nan |= AT(rows + r * self->pitch + i) != AT(rows + r * self->pitch + i);
+            has_nan |= is_nan(AT(rows + r * self->pitch + i));
         AT(line + i) = ft_select(has_nan, ft_splat(NAN), ft_splat(0));
     }
     for (int64_t i = 0; i < count; i += GROUP_WIDTH)

@@ -23,6 +23,11 @@ FT_INLINE real add_product(real sum, real a, real b)
 #endif
 }
 
+FT_INLINE lane_bits is_nan(real x)
+{
+    return x != x; // NOLINT(misc-redundant-expression)
+}
+
 /* These two give `b` if either is NaN. */
 FT_INLINE real lesser(real a, real b)
 {

@@ -67,7 +67,9 @@ def scipy_figures(ndimage, image, times):
         expected = function(part, size)
         taken = (time.perf_counter() - start) * share
         np.testing.assert_allclose(ours(part, program), expected, atol=1e-6)
-        yield Figure(f"`{program}`: times faster than SciPy", taken / times[program], at_least=target)
+        yield Figure(
+            f"`{program}`: times faster than SciPy", taken / times[program], at_least=target
+        )
 
 
 def measure():

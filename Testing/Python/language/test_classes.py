@@ -36,7 +36,9 @@ def test_every_order_with_nan(count):
 def test_whole_numbers(precision, engine):
     x = np.array([np.nan, np.inf, -np.inf, -0.4, 0.5, 2.5, -2.5, 255.4, 300, 3e9, -3e9], precision)
     whole = round_away(np.nan_to_num(x.astype(float)))
-    got = evaluate_each({"x": x}, ["uint8(x)", "int32(x)", "uint8(x) + 0.5", "int32(x) / 2"], engine)
+    got = evaluate_each(
+        {"x": x}, ["uint8(x)", "int32(x)", "uint8(x) + 0.5", "int32(x) / 2"], engine
+    )
     assert (got["uint8(x)"].dtype, got["int32(x)"].dtype) == (np.uint8, np.int32)
     np.testing.assert_array_equal(got["uint8(x)"], whole.clip(0, 255))
     np.testing.assert_array_equal(got["int32(x)"], whole.clip(-(2**31), 2**31 - 1))

@@ -55,7 +55,9 @@ def references(x, mode):
         "box_median(x, 1)": box(ndimage.median_filter, 1, 1, 1),
         "box_median(x, {3, 0, 2})": box(ndimage.median_filter, 3, 0, 2),
         "convolve(x, {1, 2, -4}, over: x)": ndimage.convolve1d(x, [1, 2, -4], 2, mode=mode),
-        "convolve(x, {1, 0, 3, 0, 2}, over: y)": ndimage.convolve1d(x, [1, 0, 3, 0, 2], 1, mode=mode),
+        "convolve(x, {1, 0, 3, 0, 2}, over: y)": ndimage.convolve1d(
+            x, [1, 0, 3, 0, 2], 1, mode=mode
+        ),
         "convolve(x, 2, over: z)": 2 * x,
     }
 
@@ -235,4 +237,6 @@ def test_the_recipe_for_a_warp(rng):
     image, u = rng.uniform(0, 1, shape), rng.uniform(-2, 2, (*shape, 3))
     got = run({"I": image, "U": u}, RECIPES["Warp"], shape)["Warped"]
     indices = np.indices(shape) + np.moveaxis((smoothed(u, 1) / SPACING)[..., ::-1], -1, 0)
-    assert_close(got, ndimage.map_coordinates(image, indices, order=1, mode="nearest"), 1e-13, "", 1)
+    assert_close(
+        got, ndimage.map_coordinates(image, indices, order=1, mode="nearest"), 1e-13, "", 1
+    )

@@ -31,7 +31,9 @@ def test_lengths_at_every_scale(precision, engine, rng):
 
 def test_lengths_of_special_values(precision, engine):
     most = np.finfo(precision).max
-    u = np.array([[0, 0, 0], [np.inf, 1, 0], [np.nan, 1, 0], [0.6 * most, 0.6 * most, 0]], precision)
+    u = np.array(
+        [[0, 0, 0], [np.inf, 1, 0], [np.nan, 1, 0], [0.6 * most, 0.6 * most, 0]], precision
+    )
     stress = np.tile(np.array([1e30, 1e30, 1e30, 1e-30, 0, 0], precision), (4, 1))
     got = evaluate_each({"U": u, "S": stress}, ["mag(U)", "von_mises(S)"], engine)
     assert_close(got["mag(U)"], [0, np.inf, np.nan, 0.72**0.5 * float(most)], 1e-6, "mag")
