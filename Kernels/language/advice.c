@@ -31,7 +31,6 @@ static const char *const replacements[][2] = {
     {"std", "field_std(x)"},
     {"gradient", "grad(x)"},
     {"divergence", "div(U)"},
-    {"vorticity", "curl(U)"},
     {"magnitude", "mag(v)"},
     {"length", "mag(v)"},
     {"normalize", "norm(v)"},

@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum {
-    GROUP = 4, /* vectors of results that go through the network together */
+    GROUP = 8, /* vectors of results that go through the network together */
     GROUP_WIDTH = GROUP * FT_LANES,
     TILE_WIDTH = 512
 };
@@ -25,13 +25,14 @@ typedef struct median {
 typedef real group[GROUP];
 
 /* Items are groups of vectors, `pitch` reals apart. */
-FT_INLINE void run_network(const ften_network *network, scalar *items, int64_t pitch)
+FT_INLINE void run_network(const ften_network *network, scalar *items, int64_t pitch,
+                           const int vectors)
 {
     uint16_t(*const end)[2] = network->pairs + network->count;
     for (uint16_t(*pair)[2] = network->pairs; pair < end; pair++) {
         real *low = (real *)(items + (*pair)[0] * pitch);
         real *high = (real *)(items + (*pair)[1] * pitch);
-        for (int v = 0; v < GROUP; v++) {
+        for (int v = 0; v < vectors; v++) {
             real a = low[v];
             real b = high[v];
             low[v] = lesser(a, b);
@@ -70,7 +71,7 @@ static void select_medians(const median *self, const scalar *rows, const scalar 
     lane_bits has_valid[GROUP];
     for (int64_t v = 0; v < GROUP; v++)
         has_valid[v] = validity ? balance_invalid(self, validity, box, v) : ~(lane_bits){0};
-    run_network(&self->select, (scalar *)box, GROUP_WIDTH);
+    run_network(&self->select, (scalar *)box, GROUP_WIDTH, GROUP);
     for (int64_t v = 0; v < GROUP; v++) {
         real result = ft_select(has_valid[v], box[self->select.middle][v], ft_splat(0));
         for (int64_t i = 0; i < window; i++)
@@ -88,8 +89,11 @@ static void sort_rows(const median *self, scalar *rows, scalar *line, int64_t co
             has_nan |= is_nan(AT(rows + r * self->pitch + i));
         AT(line + i) = ft_select(has_nan, ft_splat(NAN), ft_splat(0));
     }
-    for (int64_t i = 0; i < count; i += GROUP_WIDTH)
-        run_network(&self->sort, rows + i, self->pitch);
+    int64_t done = 0;
+    for (; done + GROUP_WIDTH <= count; done += GROUP_WIDTH)
+        run_network(&self->sort, rows + done, self->pitch, GROUP);
+    for (; done < count; done += FT_LANES)
+        run_network(&self->sort, rows + done, self->pitch, 1);
 }
 
 static void filter_row(const void *context, int64_t index, void *scratch)
@@ -129,8 +133,8 @@ ften_status FT_SWEEP_NAME(median)(ften_filter_plan *plan, ften_error *error)
     median self = {.plan = plan,
                    .window = 2 * radii[0] + 1,
                    .row_count = (int64_t)(2 * radii[1] + 1) * (2 * radii[2] + 1)};
-    self.pitch = round_up(ften_min(lengths[0], TILE_WIDTH), GROUP_WIDTH) +
-                 round_up(self.window, GROUP_WIDTH);
+    self.pitch =
+        round_up(ften_min(lengths[0], TILE_WIDTH), GROUP_WIDTH) + round_up(self.window, FT_LANES);
     int64_t box_size = self.window * self.row_count;
     /* Which of 0 and -0 is chosen depends on the networks, so all pieces choose them alike. */
     int run = plan->job.has_invalid ? 1 : (int)self.row_count;

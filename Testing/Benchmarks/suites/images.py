@@ -33,7 +33,7 @@ def halide_gaussian(hl, image, sigma):
     for axis in range(3):
         stage = hl.Func()
         stage[x, y, z] = sum(
-            hl.f32(weight)
+            hl.f32(float(weight))
             * stages[-1][[v + int(offset) * (i == axis) for i, v in enumerate((x, y, z))]]
             for offset, weight in zip(offsets, weights, strict=True)
         )
@@ -47,7 +47,7 @@ def halide_gaussian(hl, image, sigma):
 
     def run():
         output = np.empty_like(image)
-        result.realize(output)
+        result.realize(hl.Buffer(output))
         return output
 
     return run

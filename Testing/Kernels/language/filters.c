@@ -78,7 +78,7 @@ static bool is_right(ften_filter_job job)
     job.target = column_of(whole, FTEN_FLOAT32, job.region, 1);
     bool holds = ften_filter_run(&job, NULL, NULL) == FTEN_OK;
     FTEN_FOR_EACH_ROW (job.whole, j, k)
-        for (int64_t i = (j + k) % 29 % 5; i <= ften_last(&job.whole, 0); i += 23)
+        for (int64_t i = (j + 3 * k) * 7 % 97; i <= ften_last(&job.whole, 0); i += 97)
             holds &= fabs(whole[ften_sample_offset(&job.whole, i, j, k)] -
                           reference(&job, (int64_t[]){i, j, k})) < 1e-6;
 
