@@ -26,8 +26,6 @@ RECIPES = dict(re.findall(r"### (.+)\n\n(?:.+\n)*\n?```fieldtensor.*\n([^`]+)```
 
 
 def run(arrays, program, shape, **options):
-    if options.get("border") in ("reflect", "periodic_closed") and not hasattr(ft, "Session"):
-        pytest.skip("evaluate lacks this border yet")
     report = {}
     options = {"spacing": tuple(SPACING), "cpu_engine": "interpreter", **options}
     outputs = ft.evaluate(arrays, program, shape=shape, device=DEVICE, report=report, **options)
@@ -104,7 +102,7 @@ def test_a_closed_period_counts_its_end_once(association, rng):
     if association == "point":
         x, expected = np.append(x, x[0]), np.append(expected, expected[0])
     options = {"border": "periodic_closed", "association": association}
-    got = run({"x": x}, "box_mean(x, 2)", (1, 1, len(x)), **options)["Result"]
+    got = run({"x": x}, "box_mean(x, 2)", x.shape, **options)["Result"]
     assert_close(got, expected, 1e-15, association, 1)
 
 
@@ -117,19 +115,44 @@ def test_nan_spreads_over_its_box_only(name):
     np.testing.assert_array_equal(got, x)
 
 
-@pytest.mark.skipif(not hasattr(ft, "Session"), reason="evaluate lends no flags yet")
-def test_blanked_samples_are_left_out(rng):
+def image_of(arrays, first=(0, 0, 0)):
     model = pytest.importorskip("vtkmodules.vtkCommonDataModel")
     support = pytest.importorskip("vtkmodules.util.numpy_support")
-    shape = (4, 5, 18)
-    valid = rng.random(shape) > 0.3
-    x = np.where(valid, rng.uniform(1, 2, shape), np.nan)
     image = model.vtkImageData()
-    image.SetDimensions(shape[::-1])
-    for name, values in {"x": x, "vtkValidPointMask": valid.astype(np.int8)}.items():
+    ends = zip(first, arrays["x"].shape[::-1], strict=True)
+    image.SetExtent([end for start, count in ends for end in (start, start + count - 1)])
+    for name, values in arrays.items():
         array = support.numpy_to_vtk(values.ravel(), deep=True)
         array.SetName(name)
         image.GetPointData().AddArray(array)
+    return image
+
+
+def result_of(image):
+    values = image.GetPointData().GetArray("Result")
+    return np.array(memoryview(values)).reshape(*image.GetDimensions()[::-1], -1)
+
+
+@pytest.mark.parametrize("border", ["edge", "periodic", "reflect"])
+def test_pieces_give_the_same_bits(border, rng):
+    model = pytest.importorskip("vtkmodules.vtkCommonDataModel")
+    x = rng.uniform(-1, 1, (13, 11, 40)).astype(np.float32)
+    program = "{gaussian(x, 0.8), box_mean(dilate(x, 1), 2), box_median(x, 1)}"
+    whole = result_of(ft.evaluate(image_of({"x": x}), program, border=border, device=DEVICE))
+    cuts = [np.s_[z : z + 3, y : y + 6, :] for z in range(0, 12, 2) for y in (0, 5)]
+    pieces = model.vtkPartitionedDataSet()
+    for i, cut in enumerate(cuts):
+        pieces.SetPartition(i, image_of({"x": x[cut]}, (0, cut[1].start, cut[0].start)))
+    pieces = ft.evaluate(pieces, program, border=border, device=DEVICE)
+    for i, cut in enumerate(cuts):
+        np.testing.assert_array_equal(result_of(pieces.GetPartition(i)), whole[cut])
+
+
+def test_blanked_samples_are_left_out(rng):
+    shape = (4, 5, 18)
+    valid = rng.random(shape) > 0.3
+    x = np.where(valid, rng.uniform(1, 2, shape), np.nan)
+    image = image_of({"x": x, "vtkValidPointMask": valid.astype(np.int8)})
 
     def over_box(function, size=3):
         return ndimage.generic_filter(x, function, size, mode="nearest")
@@ -147,8 +170,8 @@ def test_blanked_samples_are_left_out(rng):
         ),
     }
     for text, values in expected.items():
-        got = ft.evaluate(image, text, device=DEVICE).GetPointData().GetArray("Result")
-        assert_close(support.vtk_to_numpy(got).reshape(shape)[valid], values[valid], 1e-14, text, 1)
+        got = result_of(ft.evaluate(image, text, device=DEVICE))
+        assert_close(got[valid], values[valid], 1e-14, text, 1)
 
 
 @pytest.mark.parametrize(
@@ -240,3 +263,12 @@ def test_the_recipe_for_a_warp(rng):
     assert_close(
         got, ndimage.map_coordinates(image, indices, order=1, mode="nearest"), 1e-13, "", 1
     )
+
+
+def test_the_recipe_for_statistics_per_label(rng):
+    shape = (6, 7, 8)
+    image, label = rng.uniform(0, 1, shape), rng.integers(0, 4, shape)
+    got = run({"I": image, "label": label}, RECIPES["Statistics per label"], shape)
+    for name, measure in {"Mean": ndimage.mean, "Spread": ndimage.standard_deviation}.items():
+        assert_close(got[name], measure(image, label, range(4))[label], 1e-13, name)
+    assert_close(got["Samples"], np.bincount(label.ravel())[label], 0, "Samples")

@@ -8,7 +8,6 @@ from harness import assert_close
 core = pytest.importorskip("vtkmodules.vtkCommonCore")
 model = pytest.importorskip("vtkmodules.vtkCommonDataModel")
 support = pytest.importorskip("vtkmodules.util.numpy_support")
-pytestmark = pytest.mark.skipif(not hasattr(ft, "Session"), reason="evaluate lends no cells yet")
 
 POINTS = np.array([[0, 0, 0], [0, 1, 0], [2, 0, 0], [2, 1, 0], [2, 0, 3], [2, 1, 3]], float)
 QUADS = np.array([[0, 2, 3, 1], [2, 4, 5, 3]])

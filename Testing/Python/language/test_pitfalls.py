@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import fieldtensor as ft
 import numpy as np
 import pytest
 from harness import assert_close, evaluate_each, full
@@ -100,3 +101,59 @@ def test_vectors_of_two_in_a_plane(rng):
     }
     for text, got in evaluate_each({"U": u, "V": v, "f": f}, expected, shape=shape).items():
         assert_close(got, expected[text], 1e-14, text, 1)
+
+
+SHAPE = (3, 4, 5)
+P = np.arange(60.0).reshape(SHAPE) ** 2
+ARRAYS = {"p": P, "Volume": np.arange(60.0).reshape(SHAPE) % 7, "inside": 255.0 * (P > 99)}
+
+
+@pytest.mark.parametrize(
+    ("text", "offer", "mended", "expected"),
+    [
+        (
+            "field_mean(p, Volume)",
+            "weight: m",
+            "field_mean(p, weight: Volume)",
+            np.average(P, weights=ARRAYS["Volume"]),
+        ),
+        (
+            "field_max(p, Volume)",
+            "m != 0",
+            "field_max(p, Volume != 0)",
+            P[ARRAYS["Volume"] != 0].max(),
+        ),
+        ("field_mean(p, 2)", "over: z", "field_mean(p, over: z)", P.mean(axis=0) + 0 * P),
+        (
+            "integrate(p, coordsZ)",
+            "over: z",
+            "integrate(p, over: z)",
+            P.sum(axis=0) - (P[0] + P[2]) / 2 + 0 * P,
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_mask_that_is_meant_as_something_else(text, offer, mended, expected):
+    with pytest.warns(ft.ProgramWarning, match=offer):
+        ft.evaluate(ARRAYS, text, shape=SHAPE)
+    assert_close(ft.evaluate(ARRAYS, mended, shape=SHAPE)["Result"], expected, 1e-14, mended)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("program", ["field_mean(p, inside)", "let m = field_mean(p, Volume); p"])
+def test_true_and_unused_masks_are_quiet(program):
+    assert np.isfinite(ft.evaluate(ARRAYS, program, shape=SHAPE)["Result"]).all()
+
+
+def test_field_data_of_several_tuples():
+    model = pytest.importorskip("vtkmodules.vtkCommonDataModel")
+    support = pytest.importorskip("vtkmodules.util.numpy_support")
+    image = model.vtkImageData()
+    image.SetDimensions(2, 1, 1)
+    for name, values in {"Properties": [9.0, 8, 7, 6, 5], "Rows": [[1.0, 2], [3, 4]]}.items():
+        array = support.numpy_to_vtk(np.array(values), deep=True)
+        array.SetName(name)
+        image.GetFieldData().AddArray(array)
+    result = ft.evaluate(image, "{Properties[0], Properties[indexX + 3], Rows[1, :]}")
+    got = support.vtk_to_numpy(result.GetPointData().GetArray("Result"))
+    assert got.tolist() == [[9, 6, 3, 4], [9, 5, 3, 4]]
