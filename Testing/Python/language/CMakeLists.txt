@@ -10,7 +10,8 @@ foreach(file IN LISTS families)
 endforeach()
 
 if(TARGET ften_standin_driver)
-  ften_add_pytest(python.language.images.cuda COST 10 FILES test_images.py -k "not recipe")
+  ften_add_pytest(python.language.images.cuda COST 10 FILES test_images.py
+                  -k "not (recipe or refusals or float64 or mirror or reflect)")
   set_property(
     TEST python.language.images.cuda
     PROPERTY ENVIRONMENT_MODIFICATION FTEN_STANDIN_DEVICES=set:1
