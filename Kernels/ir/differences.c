@@ -202,6 +202,13 @@ ften_value ften_position_slope(ften_stencils *stencils, int world, int axis)
     return difference(&along, 1);
 }
 
+ften_value ften_position_slope_through_invalid(ften_stencils *stencils, int world, int axis)
+{
+    line along = position_line(stencils, world, axis);
+    along.is_invalid = FTEN_NO_VALUE;
+    return difference(&along, 1);
+}
+
 ften_value ften_position_curvature(ften_stencils *stencils, int world, int axis, int other_axis)
 {
     line first = position_line(stencils, world, axis);

@@ -13,4 +13,7 @@ ften_value ften_curvature(ften_stencils *stencils, ften_value x, int axis, int o
 ften_value ften_position_slope(ften_stencils *stencils, int world, int axis);
 ften_value ften_position_curvature(ften_stencils *stencils, int world, int axis, int other_axis);
 
+/* It reads the positions of invalid samples too, which need not be finite. */
+ften_value ften_position_slope_through_invalid(ften_stencils *stencils, int world, int axis);
+
 #endif

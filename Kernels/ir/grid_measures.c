@@ -26,24 +26,13 @@ static bool has_extent(const ften_grid_traits *traits, int axis)
     return !traits->has_one_sample[axis] || traits->is_one_cell_thick[axis];
 }
 
-/* On a curvilinear mesh that has extent along the axis. */
-static ften_triple local_step(ften_stencils *stencils, int axis)
-{
-    if (!stencils->traits.is_one_cell_thick[axis])
-        return ften_tangent(stencils, axis);
-    ften_triple across;
-    for (int world = 0; world < 3; world++)
-        across.at[world] = ften_stencil_column(stencils, FTEN_SOURCE_STEPS, 3 * axis + world);
-    return across;
-}
-
 ften_value ften_grid_spacing(ften_stencils *stencils, int axis)
 {
     const ften_grid_traits *traits = &stencils->traits;
     if (traits->is_rectilinear)
         return ften_stencil_axis_load(stencils, FTEN_LOAD_WIDTH, axis);
     if (traits->is_curvilinear && has_extent(traits, axis))
-        return ften_triple_length(stencils, local_step(stencils, axis));
+        return ften_triple_length(stencils, ften_local_step(stencils, axis));
     return ften_stencil_number(stencils, FTEN_GEOMETRY_STEP_LENGTH + axis);
 }
 
@@ -72,7 +61,7 @@ static ften_value spanned_size(ften_stencils *stencils, unsigned axes)
     int count = 0;
     for (int axis = 0; axis < 3; axis++)
         if (axes >> axis & 1 && has_extent(&stencils->traits, axis))
-            steps[count++] = local_step(stencils, axis);
+            steps[count++] = ften_local_step(stencils, axis);
     if (count == 0)
         return ften_graph_constant(graph, 1);
     return ften_triple_length(stencils,

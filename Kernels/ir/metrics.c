@@ -49,12 +49,28 @@ static direction direction_of(ften_graph *graph, ften_triple vector, ften_value 
     return (direction){scaled(graph, vector, factor), factor};
 }
 
-ften_triple ften_tangent(ften_stencils *stencils, int axis)
+static ften_triple tangent_of(ften_stencils *stencils, int axis)
 {
     ften_triple tangent;
     for (int world = 0; world < 3; world++)
         tangent.at[world] = ften_position_slope(stencils, world, axis);
     return tangent;
+}
+
+ften_triple ften_local_step(ften_stencils *stencils, int axis)
+{
+    ften_graph *graph = &stencils->graph;
+    ften_triple step = tangent_of(stencils, axis);
+    ften_value has_neighbour = size_of(graph, step);
+    for (int world = 0; world < 3; world++) {
+        if (stencils->traits.is_one_cell_thick[axis])
+            step.at[world] = ften_stencil_column(stencils, FTEN_SOURCE_STEPS, 3 * axis + world);
+        else if (stencils->traits.has_invalid)
+            step.at[world] =
+                ften_graph_select(graph, has_neighbour, step.at[world],
+                                  ften_position_slope_through_invalid(stencils, world, axis));
+    }
+    return step;
 }
 
 ften_value ften_triple_length(ften_stencils *stencils, ften_triple vector)
@@ -71,7 +87,7 @@ static void find_directions(ften_stencils *stencils, direction directions[3])
     ften_triple tangents[3];
     ften_value total = FTEN_NO_VALUE;
     for (int axis = 0; axis < 3; axis++) {
-        tangents[axis] = ften_tangent(stencils, axis);
+        tangents[axis] = tangent_of(stencils, axis);
         total = ften_plus(graph, total, size_of(graph, tangents[axis]));
     }
     ften_value negligible = ften_times(graph, total, ften_graph_constant(graph, collapsed_ratio));

@@ -13,7 +13,8 @@ void ften_index_gradients(ften_stencils *stencils, ften_triple gradients[3]);
 /* Of a vector of any size. */
 ften_value ften_triple_length(ften_stencils *stencils, ften_triple vector);
 
-/* How the position changes with the index along an axis. */
-ften_triple ften_tangent(ften_stencils *stencils, int axis);
+/* How the position changes with the index, along an axis in which the mesh has extent. A sample
+ * between two invalid ones has a step too. */
+ften_triple ften_local_step(ften_stencils *stencils, int axis);
 
 #endif

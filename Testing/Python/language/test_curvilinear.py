@@ -197,6 +197,17 @@ def test_differences_are_one_sided_beside_invalid_samples(kind, marker):
     assert_close(got[:, 1], [2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 2, 2, 2], 1e-12, "laplacian", 1)
 
 
+@pytest.mark.parametrize("kind", ["image", "rectilinear", "curvilinear"])
+def test_a_hidden_cell_has_no_share_and_leaves_the_steps(kind):
+    mesh = attach(line_of(kind, 4), f=np.ones(4))
+    attach(mesh, "cell", c=np.ones(3), vtkGhostType=np.uint8([0, HIDDEN_CELL, 0]))
+    assert result(mesh, "integrate(f)") == 2
+    assert result(mesh, "integrate(f)", border="periodic_closed") == 2
+    if kind != "curvilinear":
+        assert result(mesh, "integrate(f)", border="periodic") == 3
+    assert (result(mesh, "c * spacing", "cell") == 1).all()
+
+
 @pytest.mark.parametrize("order", [2, 4])
 def test_a_linear_field_stays_exact_around_a_hole(order, precision):
     points = warped(9, 9, 9)
