@@ -68,11 +68,10 @@ bool ften_axis_rows_init(ften_axis_rows *rows, const ften_tiling *tiling, ften_a
 /* A row that starts with the value has it throughout. */
 static inline void repeat(const ften_kit *kit, const char *value, char *row, int64_t count)
 {
-    if (kit->real_bytes == sizeof(float) ? memcmp(row, value, sizeof(float))
-                                         : memcmp(row, value, sizeof(double)))
-        kit->rows->fill(row, count,
-                        kit->real_bytes == sizeof(float) ? *(const float *)value
-                                                         : *(const double *)value);
+    bool is_single = kit->real_bytes == sizeof(float);
+    if (is_single ? memcmp(row, value, sizeof(float)) != 0
+                  : memcmp(row, value, sizeof(double)) != 0)
+        kit->rows->fill(row, count, is_single ? *(const float *)value : *(const double *)value);
 }
 
 void ften_axis_rows_aim(const ften_axis_rows *rows, const ften_line *line, const void **pointers[2])

@@ -6,10 +6,10 @@
 #include <string.h>
 
 enum {
-    /* Of the reals of a line. Where inputs are converted, these must stay in the first-level cache.
+    /* Of the reals of a line. One that is copied whole must stay in the first-level cache.
      */
     LINE_BYTES = 8192,
-    CONVERTED_LINE_BYTES = 1024,
+    COPIED_LINE_BYTES = 1024,
     REDUCED_LINE_BYTES = 4096,
     LONGEST_UNCUT_ROW_BYTES = 2560,
     SCRATCH_BYTES = 4 << 20, /* per thread; lines get shorter to fit */
@@ -172,10 +172,11 @@ static void cut_lines(ften_tiling *tiling, const int64_t lengths[3])
     int64_t real_bytes = tiling->kit->real_bytes;
     int64_t grain = tiling->grain =
         (accesses->is_compiled ? ften_kernel_grain(pass) : FTEN_ROW_GRAIN) / real_bytes;
-    int64_t wanted = (ften_pass_reduces(pass)                        ? REDUCED_LINE_BYTES
-                      : accesses->converts || !accesses->is_compiled ? CONVERTED_LINE_BYTES
-                                                                     : LINE_BYTES) /
-                     real_bytes;
+    bool copies_lines = accesses->converts || (!accesses->is_compiled && has_taps(pass));
+    int64_t wanted = ften_pass_reduces(pass) ? REDUCED_LINE_BYTES
+                     : copies_lines          ? COPIED_LINE_BYTES
+                                             : LINE_BYTES;
+    wanted /= real_bytes;
     /* A load may bring the other components of its tuple along. */
     int64_t fitting = SCRATCH_BYTES / real_bytes / (3 * pass->load_count + pass->store_count);
     fitting = ften_max(fitting / grain, 1) * grain;

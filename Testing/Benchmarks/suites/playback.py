@@ -39,6 +39,8 @@ def measure():
         ours = times.pop("ours")
         fresh = seconds({"ours": functools.partial(evaluate, job, inputs, "0")}, 11, 2**27)["ours"]
         yield Figure(f"`{job.title}`, ms", 1000 * ours)
-        yield Figure(f"`{job.title}`: times faster than into fresh memory", fresh / ours, at_least=1)
+        yield Figure(
+            f"`{job.title}`: times faster than into fresh memory", fresh / ours, at_least=1
+        )
         for name, time in times.items():
             yield Figure(f"`{job.title}`: times faster than {PEERS[name]}", time / ours, at_least=1)
