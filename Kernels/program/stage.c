@@ -3,6 +3,7 @@
 
 #include "engines/tally.h"
 #include "program/feed.h"
+#include "program/slabs.h"
 #include "program/uniforms.h"
 #include "support/error.h"
 
@@ -14,7 +15,9 @@ typedef struct runner {
     ften_run_options options; /* what the steps see */
     double *uniforms;         /* by node of the plan */
     ften_partial *partials;   /* by reduction */
-    int steps_done;
+    ften_slabs slabs;
+    ften_slab slab[FTEN_SPACE_COUNT]; /* the one at hand */
+    int64_t steps_done;
     int sweeps;
 } runner;
 
@@ -22,7 +25,8 @@ static bool forward_progress(void *context, double fraction)
 {
     const runner *self = context;
     const ften_stage_run *stage = self->stage;
-    double of_stage = (self->steps_done + fraction) / self->plan->stages[stage->stage].step_count;
+    int64_t step_count = self->slabs.count * self->plan->stages[stage->stage].step_count;
+    double of_stage = ((double)self->steps_done + fraction) / (double)step_count;
     return stage->options->progress(stage->options->context,
                                     stage->progress_start + stage->progress_span * of_stage);
 }
@@ -33,14 +37,15 @@ static void forward_source(void *context, const char *source)
     options->show_source(options->context, source);
 }
 
-static ften_column column_named(const ften_site_run *run, ften_space space, ften_column_name name)
+static ften_column column_named(const runner *self, ften_space space, ften_column_name name)
 {
+    const ften_site_run *run = self->run;
     const ften_checked_piece *checked = &run->checked[space];
     if (name.source == FTEN_SOURCE_TEMPORARY) {
         const ften_buffer *held = run->temporaries.held;
         ften_buffer buffer = held ? held[name.component] : (ften_buffer){0};
-        return ften_linear_column(buffer.data, run->program->real, buffer.device, checked->needed,
-                                  1);
+        return ften_linear_column(buffer.data, run->program->real, buffer.device,
+                                  self->slab[space].needed, 1);
     }
     const ften_field *field = ften_mesh_field(&run->mesh_columns[space], name.source);
     if (field)
@@ -55,18 +60,20 @@ static ften_column *columns_named(runner *self, ften_space space, const ften_col
 {
     ften_column *columns = FTEN_NEW(&self->arena, ften_column, count);
     for (int i = 0; columns && i < count; i++)
-        columns[i] = column_named(self->run, space, names[i]);
+        columns[i] = column_named(self, space, names[i]);
     return columns;
 }
 
-static ften_column output_column(const ften_site_run *run, const ften_store *store)
+static ften_column output_column(const runner *self, const ften_store *store)
 {
+    const ften_site_run *run = self->run;
     const ften_checked_piece *checked = &run->checked[run->program->space];
     const ften_output *output = &run->program->outputs[store->index];
     char *buffer = checked->piece->outputs[store->index];
-    return ften_linear_column(buffer + (size_t)store->component * ften_dtype_size(output->dtype),
-                              output->dtype, checked->piece->output_device, checked->region,
-                              output->components);
+    ften_column whole = ften_linear_column(
+        buffer + (size_t)store->component * ften_dtype_size(output->dtype), output->dtype,
+        checked->piece->output_device, checked->region, output->components);
+    return ften_column_part(&whole, self->slab[run->program->space].region);
 }
 
 /* The step may reuse what the one before it read last; what it does not is freed before it runs. */
@@ -74,33 +81,35 @@ static ften_status bind_targets(runner *self, ften_space space, const ften_store
                                 const ften_column **bound, ften_error *error)
 {
     ften_site_run *run = self->run;
-    int64_t bytes = ften_sample_count(&run->checked[space].needed) *
-                    (int64_t)ften_dtype_size(run->program->real);
+    int64_t bytes =
+        ften_max(ften_sample_count(&self->slab[space].needed), self->slabs.most_needed) *
+        (int64_t)ften_dtype_size(run->program->real);
     ften_column *targets = FTEN_NEW(&self->arena, ften_column, count);
     if (!(*bound = targets))
         return ften_fail_memory(error);
     for (int i = 0; i < count; i++) {
         if (stores[i].kind == FTEN_STORE_OUTPUT)
-            targets[i] = output_column(run, &stores[i]);
+            targets[i] = output_column(self, &stores[i]);
         if (stores[i].kind != FTEN_STORE_TEMPORARY)
             continue;
         FTEN_TRY(ften_hold_temporary(&run->temporaries, stores[i].index,
                                      self->plan->stencils.graph.count, bytes, run->session, error));
         targets[i] =
-            column_named(run, space, (ften_column_name){FTEN_SOURCE_TEMPORARY, stores[i].index});
+            column_named(self, space, (ften_column_name){FTEN_SOURCE_TEMPORARY, stores[i].index});
     }
-    ften_free_spare(&run->temporaries, run->session);
+    if (self->slabs.count == 1)
+        ften_free_spare(&run->temporaries, run->session);
     return FTEN_OK;
 }
 
 /* Of a step's stores, the first covers the most. */
 static ften_extent region_of(const runner *self, const ften_step *step)
 {
-    const ften_checked_piece *checked = &self->run->checked[step->space];
+    const ften_slab *slab = &self->slab[step->space];
     ften_store_kind kind = (step->call ? step->call->results : step->pass.stores)->kind;
-    return kind == FTEN_STORE_TEMPORARY ? checked->needed
-           : kind == FTEN_STORE_OUTPUT  ? checked->region
-                                        : checked->owned;
+    return kind == FTEN_STORE_TEMPORARY ? slab->needed
+           : kind == FTEN_STORE_OUTPUT  ? slab->region
+                                        : slab->owned;
 }
 
 /* All but the results. */
@@ -157,7 +166,7 @@ static ften_status bind_pass(runner *self, const ften_step *step, ften_job *job,
     for (int i = 0; i < pass->uniform_count; i++)
         uniforms[i] = self->uniforms[pass->uniforms[i]];
     if (ften_pass_reduces(pass)) {
-        job->owned = checked->owned;
+        job->owned = self->slab[step->space].owned;
         job->skip_bits = checked->piece->skip_bits;
         job->skip = ften_linear_column(job->skip_bits ? (void *)checked->piece->skip : NULL,
                                        FTEN_UINT8, (ften_device){0}, checked->piece->extent, 1);
@@ -179,7 +188,7 @@ static void collect_partials(runner *self, ften_space space, const ften_job *job
             job->partials[i].state[FTEN_TALLY_SUM] *= cell_size;
             job->partials[i].state[FTEN_TALLY_SUM_ERROR] *= cell_size;
         }
-        self->partials[store->index] = job->partials[i];
+        ften_partials_merge(&self->partials[store->index], &job->partials[i], 1);
     }
 }
 
@@ -227,11 +236,26 @@ static ften_status run_step(runner *self, const ften_step *step, ften_error *err
     return FTEN_OK;
 }
 
+static ften_status run_slab(runner *self, int64_t index, ften_error *error)
+{
+    const ften_stage *planned = &self->plan->stages[self->stage->stage];
+    for (ften_space space = 0; space < FTEN_SPACE_COUNT; space++)
+        self->slab[space] = ften_slab_at(self->run, &self->slabs, space, index);
+    /* The slabs together are one sweep for each step, with one kernel. */
+    bool shows_source = self->stage->options->show_source && index == self->slabs.count - 1;
+    self->options.show_source = shows_source ? forward_source : NULL;
+    int earlier_sweeps = self->sweeps;
+    self->sweeps = 0;
+    for (int i = 0; i < planned->step_count; i++, self->steps_done++)
+        FTEN_TRY(run_step(self, &self->plan->steps[planned->first_step + i], error));
+    self->sweeps = (int)ften_max(self->sweeps, earlier_sweeps);
+    return FTEN_OK;
+}
+
 static ften_status run_steps(runner *self, ften_error *error)
 {
     const ften_stage_run *stage = self->stage;
     const ften_program *program = self->run->program;
-    const ften_stage *planned = &self->plan->stages[stage->stage];
     self->uniforms = FTEN_NEW(&self->arena, double, self->plan->stencils.graph.count);
     self->partials = FTEN_NEW(&self->arena, ften_partial, program->survey.reduction_count);
     if (!self->uniforms || !self->partials)
@@ -239,8 +263,9 @@ static ften_status run_steps(runner *self, ften_error *error)
     stage->report->rounded_integers |=
         ften_evaluate_uniforms(program, &self->plan->stencils.graph, self->run->site,
                                self->run->checked, stage->totals, self->uniforms);
-    for (; self->steps_done < planned->step_count; self->steps_done++)
-        FTEN_TRY(run_step(self, &self->plan->steps[planned->first_step + self->steps_done], error));
+    self->slabs = ften_choose_slabs(self->run, stage->stage);
+    for (int64_t i = 0; i < self->slabs.count; i++)
+        FTEN_TRY(run_slab(self, i, error));
     ften_partials_merge(stage->partials, self->partials, program->survey.reduction_count);
     stage->report->passes += self->sweeps;
     return FTEN_OK;
@@ -252,7 +277,6 @@ ften_status ften_run_steps(const ften_stage_run *stage, ften_error *error)
     runner self = {
         .stage = stage, .run = run, .plan = &run->variant->plan, .options = *stage->options};
     self.options.progress = self.options.progress ? forward_progress : NULL;
-    self.options.show_source = self.options.show_source ? forward_source : NULL;
     self.options.context = &self;
     ften_status status = run_steps(&self, error);
     ften_free_spare(&run->temporaries, run->session);

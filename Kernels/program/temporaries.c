@@ -15,6 +15,7 @@ ften_status ften_hold_temporary(ften_temporaries *self, int number, int count, i
         self->count = count;
     }
     ften_buffer *made = &self->held[number];
+    self->held_count++;
     for (int i = self->spare_count - 1; i >= 0; i--) {
         if (self->spare[i].bytes == bytes) {
             *made = self->spare[i];
@@ -35,6 +36,7 @@ void ften_retire_temporary(ften_temporaries *self, int number)
         return;
     self->spare[self->spare_count++] = self->held[number];
     self->held[number] = (ften_buffer){0};
+    self->held_count--;
 }
 
 void ften_free_spare(ften_temporaries *self, ften_cuda_session *session)

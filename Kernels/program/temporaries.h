@@ -15,6 +15,7 @@ typedef struct ften_temporaries {
     ften_buffer *held;  /* by number */
     ften_buffer *spare; /* that nothing will read again */
     int count;
+    int held_count;
     int spare_count;
 } ften_temporaries;
 

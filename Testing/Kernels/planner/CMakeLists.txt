@@ -1,4 +1,4 @@
-foreach(name chains spaces)
+foreach(name chains slabs spaces supplies)
   ften_add_cmocka_test(planner_${name} ${name}.c)
 endforeach()
 if(CMOCKA_LIBRARY)

@@ -196,6 +196,8 @@ TEST(images_and_hexahedra_give_closed_forms)
         {ON_CELLS, "integrate(coordsZ, coordsZ < 2)", 15 * 6 * 2},
         {ON_CELLS, "field_max(cell_size)", 0.125},
         {ON_POINTS, "field_min(cell_size)", 0.125 / 8},
+        {ON_POINTS, "volume_mean(X[0])", 7.5},
+        {ON_CELLS, "volume_mean(where(C[0] < 5, C[0], nan))", 2.5},
         {ON_CELLS, "field_max(mag(to_cells(X) - C))", 0},
         {ON_CELLS, "field_max(mag(to_cells(coords) - coords))", 0},
         {ON_CELLS, "field_min(to_cells(n) - m)", 0.5},
