@@ -23,6 +23,11 @@ def _describe(parameter, shape):
         stride *= extent
 
 
+def _usual(axis, value):
+    """Only along rows: Halide peels no inner loop within the border of an outer one."""
+    return hl.likely(value) if axis == 0 else value
+
+
 class Formulas:
     """Each takes its inputs, and gives the components of each output."""
 
@@ -40,10 +45,10 @@ class Formulas:
 
     def slope(self, f, component, axis):
         own, last = (x, y, z)[axis], self.lengths[axis] - 1
-        before, after = hl.max(hl.likely(own - 1), 0), hl.min(hl.likely(own + 1), last)
+        before, after = hl.max(_usual(axis, own - 1), 0), hl.min(_usual(axis, own + 1), last)
         step = 1 / SPACING[axis]
         is_inside = (own > 0) & (own < last)
-        weight = hl.select(is_inside, hl.likely(self.number(step / 2)), self.number(step))
+        weight = hl.select(is_inside, _usual(axis, self.number(step / 2)), self.number(step))
         at_after, at_before = ((component, *self.moved(axis, end)) for end in (after, before))
         return (f[at_after] - f[at_before]) * weight
 
@@ -76,7 +81,7 @@ class Formulas:
     def laplacian(self, p):
         total = 0
         for axis, own in enumerate((x, y, z)):
-            centre = hl.clamp(hl.likely(own), 1, self.lengths[axis] - 2)
+            centre = hl.clamp(_usual(axis, own), 1, self.lengths[axis] - 2)
             low, middle, high = (p[(0, *self.moved(axis, centre + n))] for n in (-1, 0, 1))
             total += (low - 2 * middle + high) * self.number(SPACING[axis] ** -2)
         return [[total]]

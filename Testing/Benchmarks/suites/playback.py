@@ -14,18 +14,21 @@ from tables import PEERS
 SHAPE = (256, 256, 256)
 
 
-def evaluate(job, inputs, reuse_mib):
+def evaluate(session, job, inputs, reuse_mib):
     os.environ["FIELDTENSOR_REUSE_MIB"] = reuse_mib
     data = dict(zip(job.inputs, inputs, strict=True))
-    results = ft.evaluate(data, job.program, shape=SHAPE, spacing=SPACING, cpu_engine="compiled")
+    results = session.evaluate(
+        data, job.program, shape=SHAPE, spacing=SPACING, cpu_engine="compiled"
+    )
     return list(results.values())
 
 
 def measure():
+    session = ft.Session()
     peers = {name: peer(f"peers.{name}_jobs") for name in ("numba", "halide")}
     for job in (BY_NAME[name] for name in ("mag", "q_criterion", "laplacian")):
         inputs = make_inputs(job, SHAPE, "float32")
-        calls = {"ours": functools.partial(evaluate, job, inputs, "")}
+        calls = {"ours": functools.partial(evaluate, session, job, inputs, "")}
         for name, module in peers.items():
             if module:
                 calls[name] = module.prepare(job.name, inputs, keeps_outputs=True)
@@ -37,7 +40,9 @@ def measure():
             del results
         times = seconds(calls, rounds=11)
         ours = times.pop("ours")
-        fresh = seconds({"ours": functools.partial(evaluate, job, inputs, "0")}, 11, 2**27)["ours"]
+        fresh = seconds(
+            {"ours": functools.partial(evaluate, session, job, inputs, "0")}, 11, 2**27
+        )["ours"]
         yield Figure(f"`{job.title}`, ms", 1000 * ours)
         yield Figure(
             f"`{job.title}`: times faster than into fresh memory", fresh / ours, at_least=1
