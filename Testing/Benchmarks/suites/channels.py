@@ -25,7 +25,8 @@ def run(filter_object):
 
 
 def write(writer):
-    assert writer.Write()
+    writer.UpdatePipeline()
+    assert algorithm(writer).GetErrorCode() == 0
 
 
 def array_jobs(count, path):
@@ -41,7 +42,7 @@ def array_jobs(count, path):
     source.GetClientSideObject().SetOutput(image)
     stacked = simple.StackChannels(Input=source, Arrays=names, Normalize="standard")
     split = algorithm(simple.SplitChannels(Input=stacked, Array="Channels", Suffix="_back"))
-    writer = algorithm(simple.NumPyTensorWriter(Input=source, FileName=path))
+    writer = simple.NumPyTensorWriter(Input=source, FileName=path)
     write(writer)
     reader = algorithm(simple.NumPyTensorReader(FileName=[path]))
     for each, name in ((split, f"{names[-1]}_back"), (reader, names[-1])):
@@ -63,8 +64,8 @@ def step_jobs(count, path):
     source = simple.NumPyTensorReader(FileName=[f"{path}.steps.npy"], Axes="NYX")
     stacked = simple.StackChannels(Input=source, Arrays=[f"{Path(path).name}.steps"])
     stacked.Normalize = "standard"
-    writer = algorithm(simple.NumPyTensorWriter(Input=stacked, FileName=path, WriteAllTimeSteps=1))
-    writer.AddObserver("WarningEvent", lambda *_: None)
+    writer = simple.NumPyTensorWriter(Input=stacked, FileName=path, WriteAllTimeSteps=1)
+    algorithm(writer).AddObserver("WarningEvent", lambda *_: None)
     write(writer)
     reader = algorithm(simple.NumPyTensorReader(FileName=[path]))
 
@@ -82,7 +83,7 @@ def step_jobs(count, path):
 def measure():
     for noun, make_jobs, few, rounds in (
         ("arrays", array_jobs, 300, 5),
-        ("steps", step_jobs, 500, 3),
+        ("steps", step_jobs, 500, 1),
     ):
         with tempfile.TemporaryDirectory() as folder:
             jobs = {n: make_jobs(n, f"{folder}/{n}.npy") for n in (few, 10 * few)}

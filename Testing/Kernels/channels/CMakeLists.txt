@@ -1,5 +1,5 @@
 foreach(name stacking saving killing)
-  ften_add_cmocka_test(channels_${name} ${name}.c codec.c flow.c)
+  ften_add_cmocka_test(channels_${name} ${name}.c codec.c flow.c ../dataset/three_ranks.c)
   if(CMOCKA_LIBRARY)
     target_link_libraries(test_channels_${name} PRIVATE ften_test_host)
   endif()

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-test_host hosts[RANKS];
-
 static char folder[32];
 
 double flow_value(int step, int channel, int64_t i, int64_t j)
@@ -37,33 +35,12 @@ static void add_piece(test_host *host, int step, ften_association association, i
 
 void make_flow(int step, ften_association association)
 {
-    for (int rank = 0; rank < RANKS; rank++) {
-        host_release(&hosts[rank]);
-        host_start(&hosts[rank], FTEN_DATASET_COMPOSITE);
+    start_hosts(FTEN_DATASET_COMPOSITE);
+    for (int rank = 0; rank < RANKS; rank++)
         hosts[rank].dataset.timeline.time = step;
-    }
     add_piece(&hosts[0], step, association, 3, 5, false);
     add_piece(&hosts[2], step, association, 5, NX - 1, false);
     add_piece(&hosts[2], step, association, 0, 4, true);
-}
-
-int release_flow(void **state)
-{
-    (void)state;
-    for (int rank = 0; rank < RANKS; rank++)
-        host_release(&hosts[rank]);
-    return 0;
-}
-
-void assert_outcome(ften_status status, const char *words)
-{
-    for (const test_host *host = hosts; host < hosts + RANKS; host++) {
-        const char *message = host->status == FTEN_OK ? "" : host->error.message;
-        if (host->status != status || !strstr(message, words))
-            fail_msg("rank %d has status %d: %s", (int)(host - hosts), host->status, message);
-        if (status != FTEN_OK)
-            assert_string_equal(message, hosts->error.message);
-    }
 }
 
 int enter_folder(void **state)
@@ -91,5 +68,5 @@ int count_files(void)
 int leave_folder(void **state)
 {
     visit_files(true);
-    return release_flow(state) || chdir("..") != 0 || rmdir(folder) != 0;
+    return release_hosts(state) || chdir("..") != 0 || rmdir(folder) != 0;
 }

@@ -2,20 +2,16 @@
 #ifndef FTEN_TESTING_CHANNELS_FLOW_H
 #define FTEN_TESTING_CHANNELS_FLOW_H
 
-#include "cmocka_all.h"
 #include "codec.h"
-#include "dataset/host.h"
+#include "dataset/three_ranks.h"
 #include "fieldtensor/fieldtensor.h"
 #include "mesh/box.h"
 
 enum {
-    RANKS = 3,
     NX = 9, /* points */
     NY = 3,
     FLOW_CHANNELS = 3
 };
-
-extern test_host hosts[RANKS];
 
 /* Channel 0 is the float64 array "p", and 1 and 2 are the int16 array "V". */
 double flow_value(int step, int channel, int64_t i, int64_t j);
@@ -24,12 +20,6 @@ double flow_value(int step, int channel, int64_t i, int64_t j);
  * share a plane of points, and the first has a layer of ghosts with wrong values. It releases what
  * the hosts held. */
 void make_flow(int step, ften_association association);
-
-/* A teardown. */
-int release_flow(void **state);
-
-/* All ranks have that status, and one error that holds the words. */
-void assert_outcome(ften_status status, const char *words);
 
 /* An empty folder, as the working one; and how many files it has. */
 int enter_folder(void **state);
