@@ -62,7 +62,10 @@ uint64_t ften_file_stamp(const char *path)
         return errno != ENOENT && errno != ENAMETOOLONG;
     const uint64_t parts[] = {facts.st_dev,         facts.st_ino,          facts.st_size,
                               facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec, facts.st_ctime};
-    return ften_hash_bytes(FTEN_HASH_START, parts, sizeof parts) | 1;
+    uint64_t stamp = FTEN_HASH_START;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        stamp = ften_hash_word(stamp, parts[i]);
+    return stamp | 1;
 }
 
 ften_status ften_file_read(const char *path, ften_arena *arena, const char **text, size_t *length,

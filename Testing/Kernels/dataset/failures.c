@@ -64,7 +64,7 @@ static double expected(const int64_t at[3], const ften_extent *whole, ften_borde
     int64_t there[] = {at[0] + 2, at[1] + 1, at[2]};
     for (int axis = 0; axis < 3; axis++)
         there[axis] = border == FTEN_BORDER_PERIODIC
-                          ? there[axis] % ften_length(whole, axis)
+                          ? there[axis] % (ften_last(whole, axis) + 1)
                           : ften_min(there[axis], ften_last(whole, axis));
     return field_at(there) - mean;
 }

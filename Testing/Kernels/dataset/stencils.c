@@ -8,7 +8,7 @@ static double neighbour(const int64_t at[3], const int64_t offset[3], const ften
 {
     int64_t there[3];
     for (int axis = 0; axis < 3; axis++) {
-        int64_t length = ften_length(whole, axis);
+        int64_t length = ften_last(whole, axis) + 1;
         int64_t index = at[axis] + offset[axis];
         if (border == FTEN_BORDER_ZERO && (index < 0 || index >= length))
             return 0;
@@ -27,7 +27,7 @@ static double far_corner(const int64_t at[3], const ften_extent *whole, ften_bor
 static double difference(reference *of, int axis, const int64_t at[3], const ften_extent *whole,
                          ften_border border)
 {
-    int64_t length = ften_length(whole, axis);
+    int64_t length = ften_last(whole, axis) + 1;
     double sides[2], distance = 0;
     for (int side = 0; side < 2; side++) {
         int64_t there[3];

@@ -47,6 +47,11 @@ for kind in ("Point", "Cell"):
     slope = simple.TensorCalculator(Input=stacked, Program="g = ddz(u)")
     write(f"slope {kind}", slope, Arrays=["Channels", "g"])
 
+    run = standardize(reader, "u")
+    run.Statistics, run.Mask = "all steps", "ddz(u_X) > 0"
+    ghosted = simple.TensorCalculator(Input=run, Program="g = ddz(u)")
+    write(f"one scaling {kind}", ghosted, WriteAllTimeSteps=1)
+
 # One cell leaves all ranks but one with nothing.
 tiny = simple.NumPyTensorReader(FileName="../tiny.npy")
 write(

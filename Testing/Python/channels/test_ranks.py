@@ -51,6 +51,13 @@ def test_ghost_layers_are_read_but_neither_counted_nor_written(folder, kind):
 
 
 @pytest.mark.parametrize("kind", ["Point", "Cell"])
+def test_a_masked_scaling_spans_steps_and_ranks(folder, kind):
+    measured = TUPLES[np.gradient(TUPLES[..., 0], axis=1) > 0]
+    expected = (TUPLES - measured.mean(axis=0)) / measured.std(axis=0)
+    assert_allclose(np.load(folder / f"one scaling {kind}.npy"), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("kind", ["Point", "Cell"])
 def test_a_rank_reads_only_its_part(folders, kind):
     alone, shared = (reports(folders[ranks])[f"read {kind}"]["bytes_copied"] for ranks in (1, 3))
     assert alone == U[0].nbytes
