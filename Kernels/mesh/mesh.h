@@ -65,7 +65,7 @@ ften_status ften_mesh_conversion(ften_open_mesh *mesh, ften_association target, 
                                  const ften_sparse **conversion, ften_error *error);
 
 /* How many points of an unstructured mesh lie where an earlier one does. It passes over points that
- * are invalid, `ignored`, or in no cell. */
+ * are invalid, `ignored`, or in none of its cells, if it has any. */
 ften_status ften_mesh_repeated_points(ften_open_mesh *mesh, ften_sample_mask ignored,
                                       int64_t *count, ften_error *error);
 

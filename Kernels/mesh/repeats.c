@@ -83,9 +83,10 @@ static ften_status count_repeats(ften_open_mesh *mesh, const void *ignored, ften
     table.slots = slots;
     ften_status status = take_census(mesh, &table, error);
     /* Most meshes have none, and are spared the search for unused points. */
-    if (status == FTEN_OK && table.repeats)
+    bool looks_again = table.repeats && mesh->counts[FTEN_CELL_DATA];
+    if (status == FTEN_OK && looks_again)
         status = ften_mesh_dimensions(mesh, FTEN_POINT_DATA, &table.dimensions, error);
-    if (status == FTEN_OK && table.repeats)
+    if (status == FTEN_OK && looks_again)
         status = take_census(mesh, &table, error);
     *count = table.repeats;
     ften_host_free(slots);

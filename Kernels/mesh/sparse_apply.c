@@ -1,5 +1,6 @@
 #include "mesh/box.h"
 #include "mesh/sparse_rows.h"
+#include "support/instruction_set.h"
 
 #include <string.h>
 
@@ -71,7 +72,7 @@ typedef struct tile {
                                rows->inputs[rows->input_count - 1].data};                          \
         int64_t stride = rows->inputs->stride, last = sparse->source_count - 1;                    \
         for (int row = 0; row < rows->row_count; row++) {                                          \
-            real##_lanes own = {0}, x = {0}, y = {0}, z = {0}, values;                             \
+            real##_lanes own = {0}, x = {0}, y = {0}, z = {0}, values = {0};                       \
             const int32_t *end = block + ends[row];                                                \
             __builtin_prefetch(other + AHEAD);                                                     \
             if (width == 1) {                                                                      \
@@ -85,13 +86,11 @@ typedef struct tile {
             __builtin_prefetch(weight + 3 * AHEAD + 16);                                           \
             read_##real(rows, data, stride, last, how, rows->first + row, &own);                   \
             for (; other < end; weight += 3) {                                                     \
-                real##_lanes along;                                                                \
                 read_##real(rows, data, stride, last, how, *other++, &values);                     \
-                memcpy(&along, weight, sizeof along);                                              \
                 values -= own;                                                                     \
-                x += along[0] * values;                                                            \
-                y += along[1] * values;                                                            \
-                z += along[2] * values;                                                            \
+                x += weight[0] * values;                                                           \
+                y += weight[1] * values;                                                           \
+                z += weight[2] * values;                                                           \
             }                                                                                      \
             sums[0][row] = x;                                                                      \
             sums[1][row] = y;                                                                      \
@@ -136,6 +135,21 @@ INLINE void apply_as(const tile *rows, layout how)
         is_gradient ? apply_double(rows, how, 3) : apply_double(rows, how, 1);
 }
 
+static void apply_plainly(const tile *rows, layout how)
+{
+    how == ADJACENT ? apply_as(rows, ADJACENT) : apply_as(rows, APART);
+}
+
+#ifdef __x86_64__
+/* AVX2 spreads a weight over the lanes as it loads it, and holds four doubles. */
+__attribute__((target("avx2"))) static void apply_widely(const tile *rows, layout how)
+{
+    how == ADJACENT ? apply_as(rows, ADJACENT) : apply_as(rows, APART);
+}
+#else
+#define apply_widely apply_plainly
+#endif
+
 /* Takes as many of the first inputs as can be read together, and sets `*count` to that. */
 static layout group_inputs(const ften_sparse *sparse, const ften_sparse_input *inputs, int *count)
 {
@@ -164,6 +178,7 @@ void ften_sparse_apply(const ften_sparse *sparse, const ften_sparse_input *input
                        int64_t first, int64_t count, void *const *results)
 {
     _Static_assert(FTEN_RANGE_LENGTH % TILE == 0, "a tile lies within a block");
+    bool has_wide_lanes = ften_instruction_set() > 0;
     for (int64_t row = first, end; row < first + count; row = end) {
         end = ften_min((row / TILE + 1) * TILE, first + count);
         for (int done = 0; done < input_count;) {
@@ -171,12 +186,10 @@ void ften_sparse_apply(const ften_sparse *sparse, const ften_sparse_input *input
                 sparse, inputs + done,    input_count - done, results + sparse->width * done,
                 row,    (int)(end - row), row - first};
             layout how = group_inputs(sparse, rows.inputs, &rows.input_count);
-            if (how == ADJACENT)
-                apply_as(&rows, ADJACENT);
-            else if (how == APART)
-                apply_as(&rows, APART);
-            else
+            if (how == ANY)
                 apply_as(&rows, ANY);
+            else
+                (has_wide_lanes ? apply_widely : apply_plainly)(&rows, how);
             done += rows.input_count;
         }
     }
