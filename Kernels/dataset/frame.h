@@ -9,6 +9,12 @@
 #include "program/program.h"
 #include "program/site.h"
 
+/* A ghost point that lies where another point of its piece does, and takes that one's results. */
+typedef struct ften_twin {
+    int point;
+    int original;
+} ften_twin;
+
 /* One bound piece's part in a calculation. It points into itself. */
 typedef struct ften_task {
     const ften_bound_piece *bound;
@@ -21,6 +27,7 @@ typedef struct ften_task {
     ften_extent output_points; /* of a grid: the output is cropped to them */
     ften_ownership ownership[2];
     ften_grid grids[2];
+    ften_list twins; /* of ften_twin */
     int passes;
 } ften_task;
 

@@ -63,80 +63,111 @@ static void write_cells(cell_writer *self, const ften_open_mesh *own,
     }
 }
 
-static ften_status take_indices(ften_execution *execution, int64_t count, int64_t **indices,
-                                ften_view *view)
+/* Makes the cells use the originals of twins. `originals` has an entry for each point. */
+static void join_twins(const cell_writer *cells, const ften_list *twins, int64_t point_count,
+                       int32_t *originals)
 {
-    FTEN_TRY(ften_take_buffer(execution, count, sizeof **indices, (void **)indices));
-    *view = (ften_view){.data = *indices, .dtype = FTEN_INT64, .shape = {1, {count}, {1}}};
-    return FTEN_OK;
+    for (int32_t point = 0; point < point_count; point++)
+        originals[point] = point;
+    FTEN_FOR_EACH (const ften_twin, twin, *twins)
+        originals[twin->point] = twin->original;
+    for (int64_t i = 0; i < cells->point_count; i++)
+        cells->points[i] = originals[cells->points[i]];
+    for (int64_t *word = cells->stream; word && word < cells->stream + cells->stream_length;)
+        for (int64_t faces = *word++; faces > 0; faces--)
+            for (int64_t corners = *word++; corners > 0; corners--, word++)
+                *word = originals[*word];
 }
 
-static ften_status join_cells(ften_execution *execution, const ften_open_mesh *own,
-                              const ften_ghost_cells *ghosts, ften_cells *cells)
+/* Takes `count` indices from the front of `*room`. */
+static int64_t *take_indices(int64_t **room, int64_t count, ften_view *view)
+{
+    *view = (ften_view){.data = *room, .dtype = FTEN_INT64, .shape = {1, {count}, {1}}};
+    *room += count;
+    return view->data;
+}
+
+static ften_status join_cells(const ften_open_mesh *own, const ften_ghost_cells *ghosts,
+                              ften_mesh_data *grown, ften_product *product, ften_error *error)
 {
     cell_writer writer = {0};
     write_cells(&writer, own, ghosts);
-    ften_cell_list *list = cells->lists;
-    FTEN_TRY(ften_take_buffer(execution, writer.cell_count, 1, (void **)&writer.types));
-    *cells = (ften_cells){.lists = {{.count = writer.cell_count, .types = writer.types}}};
-    FTEN_TRY(
-        take_indices(execution, writer.cell_count + 1, &writer.offsets, &list->points.offsets));
-    FTEN_TRY(take_indices(execution, writer.point_count, &writer.points, &list->points.indices));
-    if (writer.stream_length) {
-        FTEN_TRY(
-            take_indices(execution, writer.stream_length, &writer.stream, &cells->face_stream));
-        FTEN_TRY(
-            take_indices(execution, writer.cell_count, &writer.face_starts, &cells->face_starts));
+    int64_t count = writer.cell_count,
+            face_words = writer.stream_length ? writer.stream_length + count : 0;
+    writer.types = ften_product_allocate(product, count, 1, error);
+    int64_t *room =
+        ften_product_allocate(product, count + 1 + writer.point_count + face_words, 8, error);
+    if (!writer.types || !room)
+        return FTEN_NO_MEMORY;
+    ften_cell_list *list = grown->cells.lists;
+    *list = (ften_cell_list){.count = count, .types = writer.types};
+    writer.offsets = take_indices(&room, count + 1, &list->points.offsets);
+    writer.points = take_indices(&room, writer.point_count, &list->points.indices);
+    if (face_words) {
+        writer.stream = take_indices(&room, writer.stream_length, &grown->cells.face_stream);
+        writer.face_starts = take_indices(&room, count, &grown->cells.face_starts);
     }
     writer.offsets[0] = 0;
     write_cells(&writer, own, ghosts);
+    if (!ghosts->twins.count)
+        return FTEN_OK;
+    int32_t *originals = malloc((size_t)grown->mesh.point_count * sizeof *originals);
+    if (!originals)
+        return ften_fail_memory(error);
+    join_twins(&writer, &ghosts->twins, grown->mesh.point_count, originals);
+    free(originals);
     return FTEN_OK;
 }
 
-static ften_status join_positions(ften_execution *execution, const ften_open_mesh *own,
-                                  const ften_ghost_cells *ghosts, ften_mesh_data *grown)
+static ften_status join_positions(const ften_open_mesh *own, const ften_ghost_cells *ghosts,
+                                  ften_mesh_data *grown, ften_product *product, ften_error *error)
 {
-    ften_point_position *positions;
-    FTEN_TRY(ften_take_buffer(execution, grown->mesh.point_count, sizeof *positions,
-                              (void **)&positions));
+    ften_point_position *positions =
+        ften_product_allocate(product, grown->mesh.point_count, sizeof *positions, error);
+    if (!positions)
+        return FTEN_NO_MEMORY;
     int64_t count = 0;
     for (; count < own->counts[FTEN_POINT_DATA]; count++)
         positions[count] = ften_position_of_point(own, count);
     FTEN_FOR_EACH (const ften_point_position, position, ghosts->positions)
         positions[count++] = *position;
-    execution->report->bytes_copied += count * (int64_t)sizeof *positions;
-    const ften_view *views;
-    FTEN_TRY(ften_view_tuples(execution, positions, FTEN_FLOAT64, 3, count, &views));
-    memcpy(grown->positions, views, sizeof grown->positions);
+    for (int axis = 0; axis < 3; axis++)
+        grown->positions[axis] = (ften_view){
+            .data = positions->at + axis, .dtype = FTEN_FLOAT64, .shape = {1, {count}, {3}}};
     return FTEN_OK;
 }
 
-static ften_status join_values(ften_execution *execution, const ften_list *arrays,
-                               const char *added, int64_t own_count, int64_t count)
+/* Copies the items to the front of `*room`. */
+static void *keep(char **room, const ften_list *list, size_t size)
 {
-    FTEN_TRY(ften_widen_carried(execution, arrays, count));
-    ften_extent own = ften_list_extent(own_count);
-    FTEN_FOR_EACH (const ften_carried_array, array, *arrays)
-        ften_copy_samples(array->own, array->components, own, own, array->filled, own);
-    for (int64_t sample = own_count; sample < count; sample++) {
-        FTEN_FOR_EACH (const ften_carried_array, array, *arrays) {
-            int64_t size = ften_tuple_bytes(array);
-            memcpy((char *)array->filled + sample * size, added, (size_t)size);
-            added += size;
-        }
-    }
-    return FTEN_OK;
+    void *kept = *room;
+    if (list->count)
+        memcpy(kept, list->items, (size_t)list->count * size);
+    *room += (size_t)list->count * size;
+    return kept;
 }
 
-ften_status ften_grow_mesh(ften_execution *execution, const ften_open_mesh *own,
-                           const ften_ghost_cells *ghosts, ften_mesh_data *grown)
+ften_status ften_make_grown_mesh(ften_open_mesh *own, const void *request, ften_product *product,
+                                 ften_error *error)
 {
-    grown->mesh.point_count = own->counts[FTEN_POINT_DATA] + ghosts->positions.count;
-    grown->mesh.cell_count = own->counts[FTEN_CELL_DATA] + ghosts->cell_types.count;
-    FTEN_TRY(join_cells(execution, own, ghosts, &grown->cells));
-    FTEN_TRY(join_positions(execution, own, ghosts, grown));
-    for (ften_association each = FTEN_POINT_DATA; each <= FTEN_CELL_DATA; each++)
-        FTEN_TRY(join_values(execution, &ghosts->arrays[each], ghosts->values[each].items,
-                             own->counts[each], ften_count_samples(&grown->mesh, each)));
-    return FTEN_OK;
+    const ften_ghost_cells *ghosts = request;
+    const ften_list *sources = ghosts->sources;
+    size_t bytes = ((size_t)sources[0].count + sources[1].count) * sizeof(ften_sample_source) +
+                   ghosts->twins.count * sizeof(ften_twin);
+    ften_grown_mesh *grown = ften_product_allocate(product, 1, sizeof *grown + bytes, error);
+    if (!grown)
+        return FTEN_NO_MEMORY;
+    *grown = (ften_grown_mesh){.twins.count = ghosts->twins.count};
+    if (!ghosts->cell_types.count && !ghosts->twins.count)
+        return FTEN_OK;
+    char *room = (char *)(grown + 1);
+    for (int i = 0; i < 2; i++)
+        grown->sources[i] = keep(&room, &sources[i], sizeof(ften_sample_source));
+    grown->twins.items = keep(&room, &ghosts->twins, sizeof(ften_twin));
+    grown->data.mesh =
+        (ften_mesh){.kind = FTEN_MESH_UNSTRUCTURED,
+                    .point_count = own->counts[FTEN_POINT_DATA] + sources[FTEN_POINT_DATA].count,
+                    .cell_count = own->counts[FTEN_CELL_DATA] + sources[FTEN_CELL_DATA].count};
+    FTEN_TRY(join_cells(own, ghosts, &grown->data, product, error));
+    return join_positions(own, ghosts, &grown->data, product, error);
 }

@@ -40,7 +40,8 @@ typedef struct ften_dataset_layout {
     /* By piece of this rank: null, or ghost flags that also mark the points of an unstructured
      * piece that another counts. See ften_settle_shared_samples. */
     const uint8_t **point_flags;
-    int *found; /* the answer of the last search */
+    struct ften_mesh_cache *meshes; /* null, or keeps what is found out about how pieces meet */
+    int *found;                     /* the answer of the last search */
 } ften_dataset_layout;
 
 /* Collective. `active` says, for each piece of this rank, whether it takes part. */

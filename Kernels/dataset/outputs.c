@@ -85,9 +85,23 @@ static ften_status offer_results(ften_execution *execution, const ften_task *tas
     return FTEN_OK;
 }
 
+static void copy_to_twins(const ften_task *task, const ften_task_run *run)
+{
+    for (int i = 0; i < ften_program_output_count(task->program); i++) {
+        const ften_output *output = ften_program_output(task->program, i);
+        int64_t size = output->is_uniform ? 0 : tuple_bytes(output);
+        char *results = run->outputs[i];
+        FTEN_FOR_EACH (const ften_twin, twin, task->twins)
+            if (size)
+                memcpy(results + twin->point * size, results + twin->original * size, (size_t)size);
+    }
+}
+
 ften_status ften_fill_ghost_results(const ften_frame *frame, const ften_task_run *runs)
 {
     ften_execution *execution = frame->execution;
+    for (int i = 0; i < frame->task_count && frame->binding.association == FTEN_POINT_DATA; i++)
+        copy_to_twins(&frame->tasks[i], &runs[i]);
     int64_t any_has_ghosts = 0;
     FTEN_FOR_EACH_TASK (task, frame)
         any_has_ghosts |= !ften_extent_equal(task->computed, task->stored);

@@ -1,5 +1,6 @@
 /* Giving the tasks on unstructured meshes their ghost cells, their open mesh and their positions.
  */
+#include "dataset/carried.h"
 #include "dataset/frame.h"
 #include "dataset/ghost_cells.h"
 #include "dataset/meshes.h"
@@ -39,11 +40,10 @@ static ften_status list_carried(const ften_frame *frame, mesh_task *mesh, ften_l
     return ften_carry(execution, &arrays[FTEN_POINT_DATA], "(weights)", 1, &mesh->weights);
 }
 
-static ften_status grow(ften_execution *execution, const ften_open_mesh *own,
-                        const ften_ghost_cells *ghosts, mesh_task *mesh)
+static void take_grown_mesh(const ften_grown_mesh *found, mesh_task *mesh)
 {
-    ften_mesh_data grown = {.mesh = mesh->data.mesh};
-    FTEN_TRY(ften_grow_mesh(execution, own, ghosts, &grown));
+    ften_mesh_data grown = found->data;
+    mesh->task->twins = found->twins;
     for (ften_association each = FTEN_POINT_DATA; each <= FTEN_CELL_DATA; each++) {
         grown.invalid[each] = (ften_sample_mask){mesh->invalid[each].components->data, 1};
         mesh->task->site.samples[each].piece.extent = ften_mesh_samples(&grown.mesh, each);
@@ -53,7 +53,6 @@ static ften_status grow(ften_execution *execution, const ften_open_mesh *own,
     if (mesh->weights.components)
         grown.cells.rational_weights = *mesh->weights.components;
     mesh->data = grown;
-    return FTEN_OK;
 }
 
 /* Collective. */
@@ -61,18 +60,20 @@ static ften_status add_ghost_cells(const ften_frame *frame, const ften_list *mes
 {
     ften_execution *execution = frame->execution;
     ften_mesh_part *parts;
-    ften_ghost_cells *ghosts;
+    const ften_grown_mesh **grown;
+    ften_list(*arrays)[2];
     FTEN_TRY(ften_open_mesh_parts(execution, &frame->layout, &parts));
-    FTEN_TAKE(execution, ghosts, execution->dataset->piece_count);
+    FTEN_TAKE(execution, grown, execution->dataset->piece_count);
+    FTEN_TAKE(execution, arrays, execution->dataset->piece_count);
+    FTEN_TRY(ften_grow_parts(execution, &frame->layout, parts, frame->needs.ghost_layers, grown));
     FTEN_FOR_EACH (mesh_task, mesh, *meshes)
-        if (parts[mesh->task->bound->piece].mesh)
-            FTEN_TRY(list_carried(frame, mesh, ghosts[mesh->task->bound->piece].arrays));
-    FTEN_TRY(ften_fetch_ghost_cells(execution, &frame->layout, parts, ghosts,
-                                    frame->needs.ghost_layers));
+        if (grown[mesh->task->bound->piece])
+            FTEN_TRY(list_carried(frame, mesh, arrays[mesh->task->bound->piece]));
+    FTEN_TRY(ften_fetch_ghost_values(execution, &frame->layout, grown, arrays));
     FTEN_FOR_EACH (mesh_task, mesh, *meshes) {
-        int piece = mesh->task->bound->piece;
-        if (ghosts[piece].cell_types.count)
-            FTEN_TRY(grow(execution, parts[piece].mesh, &ghosts[piece], mesh));
+        const ften_grown_mesh *found = grown[mesh->task->bound->piece];
+        if (found && found->data.mesh.kind)
+            take_grown_mesh(found, mesh);
     }
     return FTEN_OK;
 }
@@ -134,16 +135,26 @@ static ften_status lend_positions(ften_execution *execution, const mesh_task *me
                             &field->components);
 }
 
-/* A mean of point data needs no cells, so it works even where they cannot be read. */
+/* A mean of point data needs no cells, so it works even where they cannot be read. They are looked
+ * at only if some positions repeat, to tell whether those points are in use. */
 static ften_status look_for_repeats_only(const ften_frame *frame, mesh_task *mesh)
 {
     ften_execution *execution = frame->execution;
-    ften_open_mesh *opened;
     FTEN_TRY(ften_borrow_mesh(execution, mesh->task->bound->piece, &mesh->data));
-    ften_status status = ften_open_mesh_of(execution, &mesh->data, frame->session->meshes, &opened);
-    if (status != FTEN_OK)
-        return status == FTEN_NO_MEMORY ? status : FTEN_OK;
-    return warn_of_repeats(execution, mesh->task, opened);
+    ften_mesh_data points = mesh->data;
+    points.mesh.cell_count = 0;
+    points.cells = (ften_cells){0};
+    ften_open_mesh *opened;
+    int64_t count = 0;
+    ften_status status = ften_open_mesh_of(execution, &points, frame->session->meshes, &opened);
+    if (status == FTEN_OK)
+        status =
+            ften_mesh_repeated_points(opened, (ften_sample_mask){0}, &count, &execution->error);
+    if (status == FTEN_OK && count)
+        status = ften_open_mesh_of(execution, &mesh->data, frame->session->meshes, &opened);
+    if (status == FTEN_OK && count)
+        return warn_of_repeats(execution, mesh->task, opened);
+    return status == FTEN_NO_MEMORY ? status : FTEN_OK;
 }
 
 static ften_status finish(const ften_frame *frame, mesh_task *mesh)
@@ -169,6 +180,7 @@ static ften_status finish(const ften_frame *frame, mesh_task *mesh)
 ften_status ften_prepare_unstructured(ften_frame *frame)
 {
     ften_list meshes = {0};
+    frame->layout.meshes = frame->session->meshes;
     FTEN_FOR_EACH_TASK (task, frame) {
         if (!task->bound->has_samples || task->site.kind != FTEN_MESH_UNSTRUCTURED)
             continue;

@@ -59,10 +59,50 @@ ften_status ften_open_mesh_parts(ften_execution *execution, const ften_dataset_l
             continue;
         ften_mesh_data data;
         FTEN_TRY(ften_borrow_mesh(execution, i, &data));
-        FTEN_TRY(ften_open_mesh_of(execution, &data, NULL, &(*parts)[i].mesh));
+        FTEN_TRY(ften_open_mesh_of(execution, &data, layout->meshes, &(*parts)[i].mesh));
         for (ften_association each = FTEN_POINT_DATA; each <= FTEN_CELL_DATA; each++)
             FTEN_TRY(ften_borrow_ghost_flags(execution, i, each, &(*parts)[i].flags[each]));
     }
+    return FTEN_OK;
+}
+
+static ften_fingerprint fingerprint_of(const ften_mesh_part *part, int domain)
+{
+    const ften_open_mesh *mesh = part->mesh;
+    ften_fingerprint whole = mesh->cache ? mesh->fingerprint : ften_mesh_fingerprint(mesh);
+    for (int i = 0; i < 2; i++)
+        ften_fingerprint_add(&whole, part->flags[i], part->flags[i] ? mesh->counts[i] : 0,
+                             mesh->threads);
+    ften_fingerprint_add(&whole, &domain, sizeof domain, 1);
+    return whole;
+}
+
+ften_status ften_find_part_products(ften_execution *execution, const ften_dataset_layout *layout,
+                                    ften_mesh_part *parts, ften_product_maker *make, int option,
+                                    bool *are_kept)
+{
+    int count = execution->dataset->piece_count;
+    ften_fingerprint *mine, whole = {{(uint64_t)option, (uint64_t)option}};
+    FTEN_TAKE(execution, mine, count);
+    for (int i = 0; i < count; i++)
+        if (parts[i].mesh)
+            mine[i] = fingerprint_of(&parts[i], layout->pieces[layout->first_local + i].domain);
+    ften_list all;
+    FTEN_TRY(ften_ranks_gather(execution, mine, count, sizeof *mine, &all));
+    ften_fingerprint_add(&whole, all.items, all.count * (int64_t)sizeof *mine, 1);
+    int64_t is_missing = 0;
+    for (int i = 0; i < count; i++) {
+        if (!parts[i].mesh)
+            continue;
+        const void *kept;
+        parts[i].variant = whole;
+        ften_fingerprint_add(&parts[i].variant, &(int){layout->first_local + i}, sizeof(int), 1);
+        FTEN_TRY(ften_mesh_kept_product(parts[i].mesh, make, parts[i].variant, &kept,
+                                        &execution->error));
+        is_missing |= !kept;
+    }
+    FTEN_TRY(ften_ranks_max(execution, &is_missing));
+    *are_kept = !is_missing;
     return FTEN_OK;
 }
 
@@ -221,27 +261,51 @@ ften_status ften_match_points(ften_execution *execution, const ften_dataset_layo
     return ften_ranks_deliver(execution, self.outboxes, sizeof(ften_point_match), matches);
 }
 
+typedef struct flagging {
+    const uint8_t *flags; /* the piece's own, or null */
+    ften_list matches;
+} flagging;
+
+static ften_status make_flags(ften_open_mesh *mesh, const void *request, ften_product *product,
+                              ften_error *error)
+{
+    const flagging *from = request;
+    int64_t count = mesh->counts[FTEN_POINT_DATA];
+    uint8_t *flags = ften_product_allocate(product, count, 1, error);
+    if (!flags)
+        return FTEN_NO_MEMORY;
+    for (int64_t point = 0; point < count; point++)
+        flags[point] = from->flags ? from->flags[point] : 0;
+    FTEN_FOR_EACH (const ften_point_match, match, from->matches) {
+        flags[match->point] &= (uint8_t)~FTEN_GHOST_DUPLICATE;
+        flags[match->point] |= match->is_owner ? 0 : FTEN_GHOST_DUPLICATE;
+    }
+    return FTEN_OK;
+}
+
 ften_status ften_flag_shared_points(ften_execution *execution, const ften_dataset_layout *layout)
 {
     if (!ften_has_mesh_parts(layout))
         return FTEN_OK;
     ften_mesh_part *parts;
-    ften_list matches;
+    flagging *requests;
+    ften_list matches = {0};
+    bool are_kept;
     FTEN_TRY(ften_open_mesh_parts(execution, layout, &parts));
-    FTEN_TRY(ften_match_points(execution, layout, parts, false, &matches));
-    for (int i = 0; i < matches.count; i++) {
-        const ften_point_match *match = (ften_point_match *)matches.items + i;
-        int piece = match->piece - layout->first_local;
-        uint8_t *flags = (uint8_t *)layout->point_flags[piece];
-        if (!flags) {
-            int64_t count = layout->pieces[match->piece].mesh.point_count;
-            FTEN_TAKE(execution, flags, count);
-            if (parts[piece].flags[FTEN_POINT_DATA])
-                memcpy(flags, parts[piece].flags[FTEN_POINT_DATA], (size_t)count);
-            layout->point_flags[piece] = flags;
-        }
-        flags[match->point] &= (uint8_t)~FTEN_GHOST_DUPLICATE;
-        flags[match->point] |= match->is_owner ? 0 : FTEN_GHOST_DUPLICATE;
+    FTEN_TRY(ften_find_part_products(execution, layout, parts, make_flags, 0, &are_kept));
+    if (!are_kept)
+        FTEN_TRY(ften_match_points(execution, layout, parts, false, &matches));
+    FTEN_TAKE(execution, requests, execution->dataset->piece_count);
+    FTEN_FOR_EACH (const ften_point_match, match, matches)
+        FTEN_TRY(
+            FTEN_APPEND(execution, &requests[match->piece - layout->first_local].matches, *match));
+    for (int i = 0; i < execution->dataset->piece_count; i++) {
+        const void *flags = NULL;
+        requests[i].flags = parts[i].flags[FTEN_POINT_DATA];
+        if (parts[i].mesh)
+            FTEN_TRY(ften_mesh_product(parts[i].mesh, make_flags, &requests[i], parts[i].variant,
+                                       &flags, &execution->error));
+        layout->point_flags[i] = flags;
     }
     return FTEN_OK;
 }

@@ -4,7 +4,7 @@
 #define FTEN_DATASET_SHARED_POINTS_H
 
 #include "dataset/layout.h"
-#include "mesh/mesh.h"
+#include "mesh/product.h"
 
 /* Whether the piece is one of several active ones of an unstructured mesh. */
 bool ften_is_mesh_part(const ften_dataset_layout *layout, const ften_placed_piece *piece);
@@ -18,14 +18,21 @@ typedef struct ften_point_position {
 
 /* One such piece of this rank. */
 typedef struct ften_mesh_part {
-    ften_open_mesh *mesh;    /* null for any other piece */
-    const uint8_t *flags[2]; /* its ghost flags, or null */
-    ften_list fringe;        /* of ften_point_position: points that it has been given lately */
+    ften_open_mesh *mesh;     /* null for any other piece */
+    const uint8_t *flags[2];  /* its ghost flags, or null */
+    ften_list fringe;         /* of ften_point_position: points that it has been given lately */
+    ften_fingerprint variant; /* of the product that was last looked for */
 } ften_mesh_part;
 
 /* Opens those among this rank's pieces; `*parts` has an entry for each piece. */
 ften_status ften_open_mesh_parts(ften_execution *execution, const ften_dataset_layout *layout,
                                  ften_mesh_part **parts);
+
+/* Collective. For a product that depends on all parts, and on `option`: sets each part's `variant`,
+ * and says whether every part of every rank has that product at hand. */
+ften_status ften_find_part_products(ften_execution *execution, const ften_dataset_layout *layout,
+                                    ften_mesh_part *parts, ften_product_maker *make, int option,
+                                    bool *are_kept);
 
 ften_point_position ften_position_of_point(const ften_open_mesh *mesh, int64_t point);
 

@@ -181,10 +181,10 @@ static ften_status make_record(ften_open_mesh *mesh, const product_key *key, con
     return FTEN_OK;
 }
 
-ften_status ften_mesh_product(ften_open_mesh *mesh, ften_product_maker *make, const void *request,
-                              ften_fingerprint variant, const void **first_part, ften_error *error)
+static ften_status hold(ften_open_mesh *mesh, product_key key, bool may_make, const void *request,
+                        const void **first_part, ften_error *error)
 {
-    product_key key = {mesh->fingerprint, variant, make};
+    *first_part = NULL;
     ften_held_product *held = mesh->held;
     while (held && compare_keys(&held->record->key, &key) != 0)
         held = held->next;
@@ -193,6 +193,8 @@ ften_status ften_mesh_product(ften_open_mesh *mesh, ften_product_maker *make, co
         if (!held)
             return ften_fail_memory(error);
         held->record = mesh->cache ? take(mesh->cache, &key) : NULL;
+        if (!held->record && !may_make)
+            return FTEN_OK;
         if (!held->record)
             FTEN_TRY(make_record(mesh, &key, request, &held->record, error));
         held->next = mesh->held;
@@ -200,6 +202,21 @@ ften_status ften_mesh_product(ften_open_mesh *mesh, ften_product_maker *make, co
     }
     *first_part = held->record->product.parts[0];
     return FTEN_OK;
+}
+
+ften_status ften_mesh_product(ften_open_mesh *mesh, ften_product_maker *make, const void *request,
+                              ften_fingerprint variant, const void **first_part, ften_error *error)
+{
+    return hold(mesh, (product_key){mesh->fingerprint, variant, make}, true, request, first_part,
+                error);
+}
+
+ften_status ften_mesh_kept_product(ften_open_mesh *mesh, ften_product_maker *make,
+                                   ften_fingerprint variant, const void **first_part,
+                                   ften_error *error)
+{
+    return hold(mesh, (product_key){mesh->fingerprint, variant, make}, false, NULL, first_part,
+                error);
 }
 
 void ften_release_products(ften_open_mesh *mesh)

@@ -28,6 +28,11 @@ typedef ften_status ften_product_maker(ften_open_mesh *mesh, const void *request
 ften_status ften_mesh_product(ften_open_mesh *mesh, ften_product_maker *make, const void *request,
                               ften_fingerprint variant, const void **first_part, ften_error *error);
 
+/* The same, but gives null in place of making it. */
+ften_status ften_mesh_kept_product(ften_open_mesh *mesh, ften_product_maker *make,
+                                   ften_fingerprint variant, const void **first_part,
+                                   ften_error *error);
+
 /* For ften_mesh_close. */
 void ften_release_products(ften_open_mesh *mesh);
 

@@ -1,6 +1,7 @@
-foreach(name checks gradients measures cache)
+foreach(name checks gradients measures cache pieces)
   ften_add_cmocka_test(meshes_${name} ${name}.c)
 endforeach()
 if(CMOCKA_LIBRARY)
   target_link_libraries(test_meshes_cache PRIVATE ften_failing_allocator)
+  target_link_libraries(test_meshes_pieces PRIVATE ften_test_host)
 endif()

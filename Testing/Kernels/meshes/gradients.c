@@ -192,8 +192,11 @@ TEST(neither_threads_nor_layout_change_a_bit)
         int64_t count = ften_mesh_sample_count(meshes[0], converts ? !on : on);
         float *interleaved = malloc(5 * count * sizeof *interleaved); /* exact, for sanitizers */
         int16_t *whole = malloc(count * sizeof *whole);
-        for (int64_t i = 0; i < 5 * count; i++)
-            planar[i % 5][i / 5] = interleaved[i] = whole[i / 5] = (int16_t)(i * i % 1009);
+        for (int64_t i = 0; i < count; i++)
+            for (int part = 0; part < 5; part++) {
+                whole[i] = (int16_t)((i * i + part) * (part + 1) % 1009);
+                planar[part][i] = interleaved[5 * i + part] = whole[i];
+            }
         ften_sparse_input together[5], apart[5];
         for (int i = 0; i < 5; i++) {
             together[i] = (ften_sparse_input){interleaved + i, 5, FTEN_FLOAT32, NULL};
