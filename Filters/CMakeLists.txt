@@ -16,7 +16,8 @@ set(helpers
     Adapter/JSON
     Adapter/Meshes
     Execution
-    Preview)
+    Preview
+    Steps)
 
 list(TRANSFORM helpers APPEND .cxx OUTPUT_VARIABLE helper_sources)
 list(TRANSFORM helpers APPEND .h OUTPUT_VARIABLE helper_headers)

@@ -54,6 +54,7 @@ ften_demand DemandOf(
   {
     std::copy_n(inputInformation->Get(Pipeline::WHOLE_EXTENT()), 6, whole.bounds);
     demand.whole_extent = &whole;
+    demand.spacing = inputInformation->Get(vtkDataObject::SPACING());
   }
   return demand;
 }
@@ -64,6 +65,14 @@ std::string Outcome::ToJSON() const
   ften_dataset_report_print(&this->Report, &this->Error, &JSONCodec, &text, nullptr);
   const std::unique_ptr<char, decltype(&ften_host_free)> owner(text, ften_host_free);
   return text ? text : R"({"error": "out of memory"})";
+}
+
+std::string Outcome::ValuesToJSON() const
+{
+  char* text = nullptr;
+  ften_dataset_values_print(&this->Report, &JSONCodec, &text, nullptr);
+  const std::unique_ptr<char, decltype(&ften_host_free)> owner(text, ften_host_free);
+  return text ? text : "{}";
 }
 
 void Outcome::Log(vtkObject* speaker) const
@@ -95,8 +104,9 @@ Execution::Execution(vtkAlgorithm* filter, vtkDataObject* input, vtkDataObject* 
 void Execution::Finish(ften_status status)
 {
   status = this->Data.Finish(status, &this->Error);
-  // A time copied from a static input could pass for the one asked next.
-  if (!IsTemporal(this->InputInformation) && IsTemporal(this->OutputInformation))
+  // The input's own time may be that of another step, or be static and pass for the one asked next.
+  if (IsTemporal(this->OutputInformation) &&
+    (this->Data.timeline.lend_step || !IsTemporal(this->InputInformation)))
   {
     vtkDataObject::GetData(this->OutputInformation)
       ->GetInformation()

@@ -28,6 +28,7 @@ struct Outcome
   ~Outcome() { ften_dataset_report_release(&this->Report); }
 
   std::string ToJSON() const;
+  std::string ValuesToJSON() const;
 
   // The warnings and the error, unless the user has aborted.
   void Log(vtkObject* speaker) const;

@@ -2,6 +2,7 @@
 
 #include "Adapter/Controller.h"
 #include "Execution.h"
+#include "Steps.h"
 
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
@@ -12,6 +13,8 @@
 
 namespace
 {
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 // ParaView puts a pass-through filter after every output. It is about to execute again, but until
 // then it would keep the previous results in memory beside the new ones.
@@ -34,6 +37,7 @@ void ReleasePreviousResults(vtkInformation* outputInformation)
 
 vtkFieldTensorFilter::vtkFieldTensorFilter()
   : Report(fieldtensor::Outcome().ToJSON())
+  , Steps(std::make_unique<fieldtensor::Steps>())
 {
   this->SetController(vtkMultiProcessController::GetGlobalController());
 }
@@ -58,9 +62,8 @@ int vtkFieldTensorFilter::FillInputPortInformation(int, vtkInformation* info)
 // Borders and reductions belong to the whole dataset, however little of it downstream asks for.
 // With several pieces, the source still makes only this rank's share of the extent.
 int vtkFieldTensorFilter::RequestUpdateExtent(
-  vtkInformation*, vtkInformationVector** inputVector, vtkInformationVector*)
+  vtkInformation*, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  using Pipeline = vtkStreamingDemandDrivenPipeline;
   vtkInformation* inputInformation = inputVector[0]->GetInformationObject(0);
   if (inputInformation->Has(Pipeline::WHOLE_EXTENT()))
   {
@@ -68,15 +71,26 @@ int vtkFieldTensorFilter::RequestUpdateExtent(
       Pipeline::UPDATE_EXTENT(), inputInformation->Get(Pipeline::WHOLE_EXTENT()), 6);
   }
   inputInformation->Set(Pipeline::EXACT_EXTENT(), 0);
+  if (inputInformation->Length(Pipeline::TIME_STEPS()) == 0 || !this->ReadsOtherSteps())
+  {
+    this->Steps->Rest();
+    return 1;
+  }
+  this->Steps->Request(this, inputInformation, outputVector->GetInformationObject(0));
   return 1;
 }
 
 int vtkFieldTensorFilter::RequestData(
-  vtkInformation*, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   vtkInformation* inputInformation = inputVector[0]->GetInformationObject(0);
   vtkInformation* outputInformation = outputVector->GetInformationObject(0);
-  vtkDataObject* input = vtkDataObject::GetData(inputInformation);
+  vtkSmartPointer<vtkDataObject> input = this->Steps->Receive(inputInformation);
+  request->Set(Pipeline::CONTINUE_EXECUTING(), 1);
+  if (!input)
+  {
+    return 1;
+  }
   vtkSmartPointer<vtkDataObject> copy = vtkDataObject::GetData(outputInformation);
   if (!copy->IsA(input->GetClassName()))
   {
@@ -87,8 +101,16 @@ int vtkFieldTensorFilter::RequestData(
   fieldtensor::Execution execution(this, input, copy, inputInformation, outputInformation);
   execution.Options.device = this->Device.c_str();
   execution.Data.communicator = fieldtensor::CommunicatorOf(this->Controller);
-  execution.Finish(static_cast<ften_status>(this->Execute(execution)));
+  this->Steps->Describe(inputInformation, execution.Data.timeline);
+  const auto status = static_cast<ften_status>(this->Execute(execution));
+  if (this->Steps->GoesOn(status, execution.Report.wanted_step))
+  {
+    return 1;
+  }
+  request->Remove(Pipeline::CONTINUE_EXECUTING());
+  execution.Finish(status);
   this->Report = execution.ToJSON();
+  this->Values = execution.ValuesToJSON();
   return 1;
 }
 

@@ -12,13 +12,15 @@
 
 #include <vtkPassInputTypeAlgorithm.h>
 
+#include <memory> // for std::unique_ptr
 #include <string> // for std::string
 
 class vtkMultiProcessController;
 
 namespace fieldtensor
 {
-struct Execution;
+class Execution;
+class Steps;
 }
 
 class VTKFIELDTENSORFILTERS_EXPORT vtkFieldTensorFilter : public vtkPassInputTypeAlgorithm
@@ -56,6 +58,11 @@ public:
    */
   vtkGetCharFromStdStringMacro(Report);
 
+  /**
+   * Its single-valued results, as JSON: a list of components under each name.
+   */
+  vtkGetCharFromStdStringMacro(Values);
+
 protected:
   vtkFieldTensorFilter();
   ~vtkFieldTensorFilter() override;
@@ -64,6 +71,11 @@ protected:
    * Makes the one call of the library, on every rank, and gives its ften_status.
    */
   virtual int Execute(fieldtensor::Execution& execution) = 0;
+
+  /**
+   * Whether that call may want other time steps than the output's.
+   */
+  virtual bool ReadsOtherSteps() { return false; }
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
@@ -78,6 +90,8 @@ private:
   void operator=(const vtkFieldTensorFilter&) = delete;
 
   std::string Report;
+  std::string Values;
+  std::unique_ptr<fieldtensor::Steps> Steps;
 };
 
 #endif

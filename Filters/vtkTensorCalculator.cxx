@@ -86,6 +86,11 @@ int vtkTensorCalculator::RequestUpdateExtent(
   return this->Superclass::RequestUpdateExtent(request, inputVector, outputVector);
 }
 
+bool vtkTensorCalculator::ReadsOtherSteps()
+{
+  return NeedsOf(this).reads_other_steps;
+}
+
 int vtkTensorCalculator::Calculate(
   ften_session* session, const ften_calculation& calculation, fieldtensor::Execution& execution)
 {
@@ -106,6 +111,13 @@ int vtkTensorCalculator::Execute(fieldtensor::Execution& execution)
   }
   execution.Options.cpu_engine = static_cast<ften_engine>(this->CPUEngine);
   execution.Options.device_cache = this->KeepOnDevice ? ften_device_cache_shared() : nullptr;
+  execution.Data.KeepResultsIn(execution.Options.device_cache);
+  vtkAlgorithm* producer = this->GetInputAlgorithm();
+  if (producer->IsA("vtkPVPostFilter") &&
+    producer->GetInputAlgorithm()->IsA("vtkTensorCalculator") && !execution.Data.timeline.lend_step)
+  {
+    execution.Data.Original = producer->GetInputDataObject(0, 0);
+  }
   const int status = this->Calculate(this->Session, CalculationOf(this), execution);
   for (const std::string& source : execution.Sources)
   {

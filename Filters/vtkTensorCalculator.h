@@ -142,6 +142,7 @@ protected:
   virtual int Calculate(
     ften_session* session, const ften_calculation& calculation, fieldtensor::Execution& execution);
 
+  bool ReadsOtherSteps() override;
   int Execute(fieldtensor::Execution& execution) override;
   int RequestInformation(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
   int RequestUpdateExtent(vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;

@@ -238,6 +238,13 @@ ften_array_list ArrayDescriptions::Describe(vtkFieldData* arrays)
   return { list.data(), count };
 }
 
+// Modification times are unique in a process, so a new array at an old address differs too.
+ften_loan IdentityOf(vtkDataArray* array, vtkObject* owner)
+{
+  return { nullptr, reinterpret_cast<uintptr_t>(array), { array->GetMTime(), owner->GetMTime() },
+    0 };
+}
+
 void Lender::Lend(vtkDataArray* array, vtkObject* owner, ften_loan& loan)
 {
   ften_array description = {};
@@ -257,10 +264,9 @@ void Lender::Lend(vtkDataArray* array, vtkObject* owner, ften_loan& loan)
     loan.bytes_copied += copy->GetNumberOfValues() * copy->GetDataTypeSize();
     this->Keep(copy);
   }
-  // Modification times are unique in a process, so a new array at an old address differs too.
-  loan.identity = reinterpret_cast<uintptr_t>(array);
-  loan.version[0] = array->GetMTime();
-  loan.version[1] = owner->GetMTime();
+  const ften_loan known = IdentityOf(array, owner);
+  loan.identity = known.identity;
+  std::copy_n(known.version, 2, loan.version);
 }
 
 ften_view Lender::View(vtkDataArray* array)

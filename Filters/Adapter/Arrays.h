@@ -26,11 +26,13 @@ private:
   std::deque<std::vector<const char*>> ComponentNames;
 };
 
+// A device may keep an array until that or its `owner` is modified.
+ften_loan IdentityOf(vtkDataArray* array, vtkObject* owner);
+
 // Keeps lent memory alive. Keep it only during an execution: others may rearrange a planar array.
 class Lender
 {
 public:
-  // A device may keep what is lent until the array or its `owner` is modified.
   void Lend(vtkDataArray* array, vtkObject* owner, ften_loan& loan);
 
   // The first component; a null view for a null array.

@@ -2,46 +2,18 @@
 
 #include "Meshes.h"
 
+#include <fieldtensor/gpu.h>
+
 #include <vtkDataSet.h>
 #include <vtkFieldData.h>
 #include <vtkNew.h>
 #include <vtkSMPTools.h>
 #include <vtkStringArray.h>
 
-#include <cstdio>
 #include <cstring>
 
 namespace fieldtensor
 {
-namespace
-{
-
-// Nothing may be thrown through C.
-template <typename Work>
-ften_status Guarded(ften_error* error, Work work)
-{
-  const auto fail = [&](ften_status status, const char* message)
-  {
-    *error = {};
-    std::snprintf(error->message, sizeof error->message, "%s", message);
-    return error->status = status;
-  };
-  try
-  {
-    work();
-    return FTEN_OK;
-  }
-  catch (const std::bad_alloc&)
-  {
-    return fail(FTEN_NO_MEMORY, "out of memory");
-  }
-  catch (const std::exception& exception)
-  {
-    return fail(FTEN_SYSTEM_FAILED, exception.what());
-  }
-}
-
-}
 
 template <auto Method, typename... Arguments>
 ften_status Dataset::Callback(void* self, Arguments... arguments, ften_error* error)
@@ -103,11 +75,23 @@ ften_status Dataset::Finish(ften_status status, ften_error* error)
     }
   };
   status = status == FTEN_OK ? Guarded(error, packBits) : status;
+  for (size_t i = 0; status == FTEN_OK && i < this->Results.size(); ++i)
+  {
+    const ften_loan loan = IdentityOf(this->Results[i].first, this->Output);
+    ften_device_cache_keep(this->DeviceCache, this->Results[i].second, loan.identity, loan.version);
+  }
   if (status != FTEN_OK)
   {
     Guarded(&this->Failure, [this] { this->Leaves.emplace(this->Input, this->Output); });
   }
   return status;
+}
+
+// Among several pieces, ghost samples get their results on the host afterwards.
+void Dataset::KeepResultsIn(ften_device_cache* cache)
+{
+  this->DeviceCache =
+    this->kind == FTEN_DATASET_SINGLE && this->communicator.size < 2 ? cache : nullptr;
 }
 
 vtkFieldData* Dataset::OutputArrays(int piece, ften_association association) const
@@ -119,7 +103,8 @@ vtkFieldData* Dataset::OutputArrays(int piece, ften_association association) con
 void Dataset::LendArray(int piece, ften_association association, int array, ften_loan* loan)
 {
   vtkDataObject* holder = piece == FTEN_WHOLE_DATASET ? this->Input : this->Leaves->Inputs[piece];
-  this->Loans.Lend(holder->GetAttributesAsFieldData(association)->GetArray(array), holder, *loan);
+  this->Loans.Lend(holder->GetAttributesAsFieldData(association)->GetArray(array),
+    holder == this->Input && this->Original ? this->Original : holder, *loan);
 }
 
 void Dataset::LendPositions(int piece, ften_loan* loan)
@@ -137,15 +122,38 @@ void Dataset::Crop(int piece, const ften_extent* points)
   fieldtensor::Crop(this->Leaves->Outputs[piece], *points);
 }
 
+bool Dataset::IsKnownToBeNew(vtkFieldData* arrays, const char* name)
+{
+  if (arrays->GetNumberOfArrays() < 32 || !arrays->IsA("vtkDataSetAttributes"))
+  {
+    return false;
+  }
+  const auto [names, isFirst] = this->NamesInLongLists.try_emplace(arrays);
+  for (int i = 0; isFirst && i < arrays->GetNumberOfArrays(); ++i)
+  {
+    names->second.emplace(arrays->GetArrayName(i) ? arrays->GetArrayName(i) : "");
+  }
+  return names->second.emplace(name).second;
+}
+
 void Dataset::AddArray(
   int piece, ften_association association, const ften_array* array, ften_device, void** data)
 {
   const vtkSmartPointer<vtkDataArray> made = NewArray(*array, *data);
   this->Loans.Keep(made); // a later array may take its name before the library has filled it
-  Attach(this->OutputArrays(piece, association), made, array->roles);
+  vtkFieldData* arrays = this->OutputArrays(piece, association);
+  // VTK compares a new array's name with every other, unless it has none yet.
+  made->SetName(this->IsKnownToBeNew(arrays, array->name) ? nullptr : array->name);
+  Attach(arrays, made, array->roles);
+  made->SetName(array->name);
+  if (this->DeviceCache && association != FTEN_FIELD_DATA)
+  {
+    this->Results.emplace_back(made, *data);
+    ften_device_cache_expect(this->DeviceCache, *data);
+  }
   if (array->vtk_type == VTK_BIT)
   {
-    this->UnpackedBits.emplace_back(this->OutputArrays(piece, association), made);
+    this->UnpackedBits.emplace_back(arrays, made);
   }
 }
 

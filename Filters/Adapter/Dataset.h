@@ -5,10 +5,39 @@
 #include "Arrays.h"
 #include "Blocks.h"
 
+#include <cstdio>
+#include <map>
 #include <optional>
+#include <stdexcept>
+#include <unordered_set>
 
 namespace fieldtensor
 {
+
+// Nothing may be thrown through C.
+template <typename Work>
+ften_status Guarded(ften_error* error, Work work)
+{
+  const auto fail = [&](ften_status status, const char* message)
+  {
+    *error = {};
+    std::snprintf(error->message, sizeof error->message, "%s", message);
+    return error->status = status;
+  };
+  try
+  {
+    work();
+    return FTEN_OK;
+  }
+  catch (const std::bad_alloc&)
+  {
+    return fail(FTEN_NO_MEMORY, "out of memory");
+  }
+  catch (const std::exception& exception)
+  {
+    return fail(FTEN_SYSTEM_FAILED, exception.what());
+  }
+}
 
 class Dataset : public ften_dataset
 {
@@ -22,12 +51,19 @@ public:
   // Call it with the outcome of the library's call. After a failure the output is the input again.
   ften_status Finish(ften_status status, ften_error* error);
 
+  // Lets the next filter find the new arrays on the GPU that computes them.
+  void KeepResultsIn(ften_device_cache* cache);
+
+  // Null, or the object whose changes count as those of the input, which is a shallow copy of it.
+  vtkObject* Original = nullptr;
+
 private:
   template <auto Method, typename... Arguments>
   static ften_status Callback(void* self, Arguments... arguments, ften_error* error);
 
   void Describe();
   vtkFieldData* OutputArrays(int piece, ften_association association) const;
+  bool IsKnownToBeNew(vtkFieldData* arrays, const char* name);
   void LendArray(int piece, ften_association association, int array, ften_loan* loan);
   void LendPositions(int piece, ften_loan* loan);
   void LendCells(int piece, ften_cells* cells);
@@ -42,6 +78,9 @@ private:
   ArrayDescriptions Descriptions;
   Lender Loans;
   std::vector<std::pair<vtkFieldData*, vtkDataArray*>> UnpackedBits;
+  std::vector<std::pair<vtkDataArray*, void*>> Results; // that the GPU may keep
+  ften_device_cache* DeviceCache = nullptr;
+  std::map<vtkFieldData*, std::unordered_set<std::string>> NamesInLongLists;
   ften_error Failure = {};
 };
 

@@ -211,8 +211,10 @@ ften_status ften_execute(const ften_dataset *dataset, const ften_run_options *op
     fesetenv(&callers);
     if (status != FTEN_OK) {
         ften_report run = report->run;
+        int wanted_step = report->wanted_step;
         ften_dataset_report_release(report);
         report->run = run;
+        report->wanted_step = wanted_step;
         report->run.instruction_set = NULL; /* the report may have owned it */
         if (error)
             *error = execution.error;

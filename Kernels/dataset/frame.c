@@ -13,6 +13,7 @@ static void add_needs(ften_frame_needs *all, const ften_frame_needs *more)
     all->counts[FTEN_CELL_DATA] |= more->counts[FTEN_CELL_DATA];
     all->measures_grids |= more->measures_grids;
     all->integrates |= more->integrates;
+    all->reads_other_steps |= more->reads_other_steps;
     all->takes_patches |= more->takes_patches;
     all->ghost_layers = (int)ften_max(all->ghost_layers, more->ghost_layers);
     all->supply_count = (int)ften_max(all->supply_count, more->supply_count);
@@ -21,8 +22,10 @@ static void add_needs(ften_frame_needs *all, const ften_frame_needs *more)
 static ften_frame_needs needs_of(const ften_program *program, ften_mesh_kind kind)
 {
     bool counts = ften_program_reduction_count(program) > 0;
+    bool reads_other_steps = false;
     for (int i = 0; i < ften_program_supply_count(program); i++) {
         const ften_supply *supply = ften_program_supply(program, i);
+        reads_other_steps |= ften_is_time_supply(supply->kind);
         counts |= !ften_is_time_supply(supply->kind) ||
                   (supply->program && ften_program_reduction_count(supply->program));
     }
@@ -39,6 +42,7 @@ static ften_frame_needs needs_of(const ften_program *program, ften_mesh_kind kin
              ften_program_reads_positions(program) || ften_program_reads_normals(program) ||
              program->lowered.unless_in_xy_plane),
         .integrates = counts && reads_sizes,
+        .reads_other_steps = reads_other_steps,
         .takes_patches = is_unstructured && ften_program_uses_space(program, FTEN_SPACE_PATCHES),
         .ghost_layers = is_unstructured ? ften_program_ghost_layers(program) : 0,
         .supply_count = ften_program_supply_count(program)};

@@ -36,10 +36,22 @@ typedef struct ften_frame_needs {
     bool counts[2]; /* by association: reductions or statistics are taken over these samples */
     bool measures_grids;
     bool integrates;
+    bool reads_other_steps;
     bool takes_patches;
     int ghost_layers;
     int supply_count;
 } ften_frame_needs;
+
+/* What every rank knows of a supplied value, with or without tasks. */
+typedef struct ften_supply_outline {
+    ften_supply_kind kind;
+    int offset; /* of `at_step` */
+    int depth;  /* how many functions over all steps are nested in it, itself included */
+    bool needs_same_samples; /* it, or a time function within it, varies from sample to sample */
+    uint64_t formula;        /* a hash */
+    const bool *reads;       /* by supply: its arguments read that one directly */
+    struct ften_average *average;
+} ften_supply_outline;
 
 typedef struct ften_frame {
     ften_execution *execution;
@@ -50,7 +62,9 @@ typedef struct ften_frame {
     ften_frame_needs needs;
     ften_task *tasks; /* one for each bound piece */
     int task_count;
-    ften_list tabulated; /* the results of a table's statistics */
+    ften_list tabulated;           /* the results of a table's statistics */
+    ften_supply_outline *supplies; /* shared with the frames of other steps */
+    bool *is_supplied;
 } ften_frame;
 
 /* Collective. */

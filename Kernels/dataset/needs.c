@@ -27,10 +27,14 @@ ften_needs ften_calculation_needs(const ften_calculation *calculation, const fte
                                   int rank_count)
 {
     ften_text_needs text;
-    if (ften_text_inspect(calculation->program, &calculation->options, &text, NULL) != FTEN_OK)
+    const ften_compile_options *options = &calculation->options;
+    if (demand->spacing
+            ? ften_text_inspect_image(calculation->program, options, demand->spacing, &text, NULL)
+            : ften_text_inspect(calculation->program, options, &text, NULL))
         return (ften_needs){.ghost_layers = demand->ghost_layers};
     int64_t layers = demand->ghost_layers + layers_for(text.halo, demand, rank_count);
     return (ften_needs){.is_empty = text.is_empty,
                         .reads_time = text.may_read_time,
+                        .reads_other_steps = text.may_read_other_steps,
                         .ghost_layers = (int)ften_min(layers, INT_MAX / 2)};
 }

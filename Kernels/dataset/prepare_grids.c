@@ -58,7 +58,8 @@ static ften_status find_own_invalid(const ften_frame *frame, grid_task *grid, ft
                       ften_program_reads_normals(task->program) ||
                       reads_curved_steps(task, FTEN_CELL_DATA);
     for (ften_association each = FTEN_POINT_DATA; each <= FTEN_CELL_DATA; each++) {
-        if (reads_mesh || (ften_reads_neighbours(task) && task->fields[each]))
+        if (reads_mesh ||
+            (task->fields[each] && (ften_reads_neighbours(task) || frame->needs.reads_other_steps)))
             FTEN_TRY(ften_find_invalid(frame->execution, task->bound->piece, each,
                                        &grid->invalid[each]));
         int mark = 2 * task->placed->domain + (int)each;

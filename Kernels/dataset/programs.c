@@ -123,6 +123,9 @@ static cached_text *take_text(ften_program_cache *cache, const key *identity)
 ften_status ften_program_cache_select(ften_execution *execution, ften_program_cache *cache,
                                       const ften_calculation *calculation)
 {
+    /* Another step of the same calculation must leave the programs that are in use. */
+    if (execution->outer && cache->latest && cache->latest->calculation == calculation)
+        return FTEN_OK;
     key identity = identity_of(calculation);
     cached_text *text = identity.has_failed ? NULL : take_text(cache, &identity);
     if (!text && !identity.has_failed)

@@ -17,13 +17,16 @@ ften_status ften_session_create(ften_session **session, ften_error *error)
 
 void ften_session_end_call(ften_session *session, ften_status status)
 {
-    if (status == FTEN_OK)
-        ften_mesh_cache_trim(session->meshes);
+    if (status != FTEN_OK)
+        return;
+    ften_mesh_cache_trim(session->meshes);
+    ften_averages_trim(&session->averages);
 }
 
 void ften_session_release(ften_session *session)
 {
     ften_program_cache_release(&session->programs);
+    ften_averages_release(&session->averages);
     ften_mesh_cache_free(session->meshes);
 }
 

@@ -2,12 +2,15 @@
 #ifndef FTEN_DATASET_SESSION_H
 #define FTEN_DATASET_SESSION_H
 
+#include "dataset/averages.h"
 #include "dataset/programs.h"
 #include "mesh/cache.h"
 
 struct ften_session {
     ften_program_cache programs;
-    ften_mesh_cache *meshes; /* null in a session that lasts for one call */
+    ften_averages averages;
+    uint64_t averaged_series; /* the identity of their timeline */
+    ften_mesh_cache *meshes;  /* null in a session that lasts for one call */
 };
 
 /* After each call: drops what that has shown to be of no more use. */

@@ -2,6 +2,9 @@
 
 #include "dataset/ranks.h"
 #include "dataset/statistics.h"
+#include "dataset/steps.h"
+#include "dataset/supply_outlines.h"
+#include "ir/time_supply.h"
 #include "program/mesh_columns.h"
 
 #include <string.h>
@@ -35,8 +38,11 @@ static ften_status prepare_arguments(ften_execution *execution, ften_task *task,
     return FTEN_OK;
 }
 
+static ften_status supply_all(ften_frame *frame, const bool *wanted, int count);
+
 ften_status ften_compute_arguments(ften_frame *frame, int supply, ften_arguments **arguments)
 {
+    FTEN_TRY(supply_all(frame, frame->supplies[supply].reads, supply));
     ften_task_run *runs;
     FTEN_TAKE(frame->execution, runs, frame->task_count);
     FTEN_TAKE(frame->execution, *arguments, frame->task_count);
@@ -110,9 +116,29 @@ static ften_status supply_statistic(ften_frame *frame, int index)
     return FTEN_OK;
 }
 
+/* Collective. */
+static ften_status supply_all(ften_frame *frame, const bool *wanted, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (!wanted[i] || frame->is_supplied[i])
+            continue;
+        ften_supply_kind kind = frame->supplies[i].kind;
+        FTEN_TRY(ften_spans_all_steps(kind)  ? ften_supply_average(frame, i)
+                 : ften_is_time_supply(kind) ? ften_supply_nearby_steps(frame, i)
+                                             : supply_statistic(frame, i));
+        frame->is_supplied[i] = true;
+    }
+    return FTEN_OK;
+}
+
 ften_status ften_supply_values(ften_frame *frame)
 {
-    for (int i = 0; i < frame->needs.supply_count; i++)
-        FTEN_TRY(supply_statistic(frame, i));
-    return FTEN_OK;
+    int count = frame->needs.supply_count;
+    if (!count)
+        return FTEN_OK;
+    const bool *wanted;
+    FTEN_TRY(ften_outline_supplies(frame, &wanted));
+    FTEN_TAKE(frame->execution, frame->is_supplied, count);
+    FTEN_TRY(ften_find_averages(frame));
+    return supply_all(frame, wanted, count);
 }

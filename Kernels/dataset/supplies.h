@@ -18,7 +18,7 @@ typedef struct ften_arguments {
     void *buffers[FTEN_MOST_ARGUMENTS]; /* private */
 } ften_arguments;
 
-/* Collective. `*arguments` has an entry for each task. The supplies that they read must be there.
+/* Collective. `*arguments` has an entry for each task. It first supplies what they read.
  */
 ften_status ften_compute_arguments(ften_frame *frame, int supply, ften_arguments **arguments);
 

@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct loop {
-    ften_task *task;
+    ften_parallel_task *task;
     void *context;
     int64_t count;
     int threads;
@@ -183,7 +183,7 @@ static void close_loop(loop *self)
     pthread_mutex_unlock(&lock);
 }
 
-int ften_parallel_for(int threads, int64_t count, ften_task *task, void *context)
+int ften_parallel_for(int threads, int64_t count, ften_parallel_task *task, void *context)
 {
     loop self = {.task = task, .context = context, .count = count, .threads = 1, .joined = 1};
     fenv_t callers = ften_enter_standard_arithmetic();

@@ -110,7 +110,7 @@ std::vector<FilterInput::Array> FilterInput::arrays() const
     [&](vtkPVArrayInformation* array, int association)
     {
       const bool isReadable = association == vtkDataObject::FIELD
-        ? array->GetNumberOfTuples() == 1
+        ? array->GetNumberOfTuples() >= 1
         : wanted < 0 || wanted == association;
       if (isReadable && array->GetDataType() != VTK_STRING && array->GetDataType() != VTK_VARIANT)
       {

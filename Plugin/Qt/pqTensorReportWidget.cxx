@@ -1,5 +1,6 @@
 #include "pqTensorReportWidget.h"
 
+#include "Language.h"
 #include "Text.h"
 
 #include <pqActiveObjects.h>
@@ -64,9 +65,34 @@ QString Summarize(const QJsonObject& report)
   {
     lines << parts.join(", ");
   }
+  for (const QJsonValue note : report["notes"].toArray())
+  {
+    lines << QObject::tr("Note: %1.").arg(note.toString());
+  }
   for (const QJsonValue warning : report["warnings"].toArray())
   {
     lines << QObject::tr("Warning: %1").arg(FirstLine(warning.toString()));
+  }
+  return lines.join('\n');
+}
+
+// A line for each, in the order of the program. Fifteen digits leave out the noise of rounding.
+QString ListValues(const QJsonObject& report, const QJsonObject& values)
+{
+  QStringList lines;
+  for (const QJsonValue output : report["outputs"].toArray())
+  {
+    const QString name = output["name"].toString();
+    QStringList parts;
+    for (const QJsonValue part : values[name].toArray())
+    {
+      parts << (part.isString() ? part.toString() : QString::number(part.toDouble(), 'g', 15));
+    }
+    if (!parts.isEmpty())
+    {
+      lines << Spelling(name) + " = " +
+          (parts.size() > 1 ? '{' + parts.join(", ") + '}' : parts[0]);
+    }
   }
   return lines.join('\n');
 }
@@ -107,12 +133,14 @@ vtkSMRepresentationProxy* DisplayOf(vtkSMProxy* proxy)
 pqTensorReportWidget::pqTensorReportWidget(
   vtkSMProxy* proxy, vtkSMProperty* property, QWidget* parent)
   : pqPropertyWidget(proxy, parent)
+  , Values(NewMessageLabel("Values", this))
   , Summary(NewMessageLabel("Summary", this))
 {
   this->setProperty(property);
   this->setShowLabel(false);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 0, 0, 0);
+  column->addWidget(this->Values);
   column->addWidget(this->Summary);
 
   // The server is asked once the pipeline's update is over.
@@ -133,6 +161,11 @@ void pqTensorReportWidget::refresh()
 {
   const QJsonObject last = this->report();
   ShowMessage(this->Summary, Summarize(last), last["error"].isString());
+  vtkSMProperty* values = this->proxy()->GetProperty("Values");
+  this->proxy()->UpdatePropertyInformation(values);
+  const QJsonDocument numbers = QJsonDocument::fromJson(vtkSMPropertyHelper(values).GetAsString());
+  ShowMessage(this->Values, ListValues(last, numbers.object()), false);
+  this->Values->setHidden(this->Values->text().isEmpty());
   this->Summary->setHidden(this->Summary->text().isEmpty());
   this->Summary->setToolTip(PlainToolTip(QJsonDocument(last).toJson().trimmed()));
 }

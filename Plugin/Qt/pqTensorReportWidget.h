@@ -1,4 +1,4 @@
-// Shows Report as one line, and colours the view by what an Apply has made.
+// Shows Report as one line and the single values, and colours the view by what an Apply has made.
 #ifndef pqTensorReportWidget_h
 #define pqTensorReportWidget_h
 
@@ -33,6 +33,7 @@ private:
     QByteArray Style; // what outlineIfLost has replaced
   };
 
+  QLabel* Values;
   QLabel* Summary;
   std::optional<Before> Applying;
 };

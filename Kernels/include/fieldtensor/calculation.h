@@ -25,13 +25,14 @@ typedef struct ften_calculation {
     ften_compile_options options;
     ften_association_choice association;
     bool ignore_patches; /* surface blocks do not join the derivatives of the cells they bound */
-    bool is_table; /* previews ften_dataset_tabulate; the calls that run ignore it */
+    bool is_table;       /* previews ften_dataset_tabulate; the calls that run ignore it */
 } ften_calculation;
 
 /* What is known from the text alone, before there is any data. */
 typedef struct ften_needs {
-    bool is_empty;    /* the text has no statement */
-    bool reads_time;  /* it may, so a new time calls for a new run */
+    bool is_empty;   /* the text has no statement */
+    bool reads_time; /* it may, so a new time calls for a new run */
+    bool reads_other_steps;
     int ghost_layers; /* to ask of the source, with those of the demand */
 } ften_needs;
 

@@ -108,13 +108,28 @@ typedef struct ften_demand {
     int piece_count; /* with more pieces than ranks, they come one after another */
     int ghost_layers;
     const ften_extent *whole_extent; /* null if it is not known */
+    const double *spacing;           /* of an image, along x, y and z; null if it is not known */
 } ften_demand;
+
+struct ften_dataset;
 
 /* Where the data stands in a series. All zero is data without steps, at time 0. */
 typedef struct ften_timeline {
     double time;
     const double *step_times; /* ascending */
     int step_count;
+    /* The rest is for time functions. */
+    int step; /* which one the data is */
+    /* A session keeps time averages while this stays the same. It must change whenever any step's
+     * data may have, and with 0 nothing is kept. */
+    uint64_t identity;
+    void *context;
+    /* Lends another step, to be read only. A host that cannot fetch it during the call gives null,
+     * and needs an identity and a session, which keeps what has been done so far. */
+    ften_status (*lend_step)(void *context, int step, const struct ften_dataset **dataset,
+                             ften_error *error);
+    /* Ends all such loans. Only steps that were lent since the last release may be wanted soon. */
+    void (*release_steps)(void *context);
 } ften_timeline;
 
 /* This rank's part of a dataset. Everything is borrowed for the call. */
@@ -149,6 +164,7 @@ typedef struct ften_dataset_report {
     int64_t bytes_copied;
     int64_t patch_faces; /* whose values took part in derivatives */
     bool reduces;        /* some result depends on all samples */
+    int wanted_step;     /* with FTEN_WANTS_STEP */
     double seconds;
     const char *const *warnings;
     int warning_count;

@@ -25,7 +25,8 @@ typedef enum ften_status {
     FTEN_NO_DEVICE,
     FTEN_DEVICE_FAILED,
     FTEN_SYSTEM_FAILED,
-    FTEN_ABORTED
+    FTEN_ABORTED,
+    FTEN_WANTS_STEP /* no fault: make the call again with the time step that its report names */
 } ften_status;
 
 enum {

@@ -6,6 +6,7 @@ from ._from_tensor import from_tensor
 from ._native import version as _version
 from ._report import report
 from ._scaling import Scaling
+from ._series import Series
 from ._tensor import Affine, Metrics, Tensor
 from ._to_tensor import to_tensor
 
@@ -16,6 +17,7 @@ __all__ = [
     "Metrics",
     "ProgramWarning",
     "Scaling",
+    "Series",
     "Session",
     "Tensor",
     "evaluate",

@@ -41,7 +41,7 @@ def _tell_other_ranks(communicator: Communicator, error: Exception) -> None:
     """They are waiting in the runtime. It raises the error that all agree on."""
     host = Host()
     host.communicator, host.failure = communicator, str(error) or type(error).__name__
-    _native.calculate(None, host, Request().calculation(None, ""), RunOptions())
+    _native.calculate(None, host, Request().calculation(host, ""), RunOptions())
 
 
 def takes_request(function: Function) -> Function:
@@ -67,8 +67,8 @@ def run(call: Call[Result], session: object, data: Any, program: str, request: R
     try:
         communicator = None if request.controller is None else Communicator(request.controller)
         try:
-            calculation, options = request.calculation(data, program), request.run_options()
             host = request.host(data, communicator)
+            calculation, options = request.calculation(host, program), request.run_options()
         except Exception as error:
             if communicator:
                 _tell_other_ranks(communicator, error)
@@ -96,6 +96,7 @@ def evaluate(data: Any, program: str, **arguments: Any) -> Any:
     A VTK or PyVista dataset, composite ones too, gives a shallow copy with the new arrays. A dict
     of arrays gives a dict of the program's outputs; each array has `shape`, (nz, ny, nx), and then
     its component axis if it has one. `spacing`, `origin` and `border` are in the order x, y, z.
+    A Series gives its step nearest to `time`.
     `controller` makes the call span ranks, and `report` is a dict to fill with what ran.
     docs/python.md describes every argument.
     """

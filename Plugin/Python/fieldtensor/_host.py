@@ -82,6 +82,8 @@ class Host:
         self.field_data: list[Array] = []
         self.other_block_type: str | None = None
         self.time = 0.0
+        # The times of the steps, which this one is, their identity, and what lends the others.
+        self.timeline: tuple[tuple[float, ...], int, int, Any] = ((), 0, 0, None)
         self.communicator: Communicator | None = None
         self.thread_limit = 0
         self.failure: str | None = None
@@ -89,7 +91,7 @@ class Host:
     def description(self) -> tuple[Any, ...]:
         return (
             *(self.kind, self.pieces, self.field_data, self.other_block_type, self.time),
-            *(self.communicator, self.thread_limit, self.failure),
+            *(self.timeline, self.communicator, self.thread_limit, self.failure),
         )
 
     def lend_array(self, piece: int, association: int, index: int) -> Loan:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._controller import Communicator
@@ -13,6 +16,7 @@ from ._dict_host import DictHost, describe_field_data
 from ._errors import Error, checked_count, checked_number, checked_text, choice_index
 from ._host import Host
 from ._program import RunOptions, checked_threads
+from ._series import Series, Steps
 from ._vtk_host import VTKHost, is_vtk
 
 # In the order of the C enumerations.
@@ -68,7 +72,7 @@ class Request:
             checked_threads(self.threads),
         )
 
-    def calculation(self, data: object, program: str) -> Calculation:
+    def calculation(self, host: Host, program: str) -> Calculation:
         choice_index("precision", self.precision, ("auto", "float32", "float64"))
         borders = (self.border,) * 3 if isinstance(self.border, str) else self.border
         if not isinstance(borders, Sequence) or len(borders) != 3:
@@ -83,11 +87,20 @@ class Request:
             replacement is not None,
             0.0 if replacement is None else checked_number("replace_invalid", replacement),
             checked_count("derivative_order", self.derivative_order, 2, 6),
-            max(association, _is_dict(data)),  # a dict's arrays are where it is told
+            max(association, isinstance(host, DictHost)),  # a dict's arrays are where it is told
             not self.use_boundary_patches,
         )
 
     def host(self, data: Any, communicator: Communicator | None) -> Host:
+        if not isinstance(data, Series):
+            return self._host_of_step(data, communicator)
+        given = (self.shape, self.spacing, self.origin, self.direction, self.component_names)
+        with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+            settings = repr((given, self.field_data))
+        make_host = partial(self._host_of_step, communicator=communicator)
+        return Steps(data, checked_number("time", self.time), settings, make_host).current_host()
+
+    def _host_of_step(self, data: Any, communicator: Communicator | None) -> Host:
         geometry = (self.shape, self.spacing, self.origin, self.direction)
         host: Host
         if _is_dict(data):

@@ -55,8 +55,16 @@ def describe(array: Any, owner: Any, roles: int = 0) -> Array:
     if array.GetDataType() == _STRING and array.GetNumberOfValues() == 1:
         text = _text(array.GetValue(0))
     return Array(
-        *(_text(array.GetName()), dtype_of(array), components, names, tuples),
-        *(roles, array.GetDataType(), None, units, text, partial(lend, array, owner)),
+        name=_text(array.GetName()),
+        dtype=dtype_of(array),
+        components=components,
+        component_names=names,
+        tuples=tuples,
+        roles=roles,
+        vtk_type=array.GetDataType(),
+        units=units,
+        text=text,
+        lend=partial(lend, array, owner),
     )
 
 

@@ -142,6 +142,28 @@ static ften_status set_text(void *context, int piece, const char *name, const ch
     return leave(hosted, earlier, error);
 }
 
+static ften_status lend_step(void *context, int step, const ften_dataset **dataset,
+                             ften_error *error)
+{
+    const hosted_dataset *hosted = context;
+    pending earlier = enter(hosted);
+    PyObject *loans = hosted->step_loans;
+    PyObject *host = scratch_keep(loans, PyObject_CallMethod(hosted->steps, "lend", "i", step));
+    hosted_dataset *lent = host ? scratch_allocate(loans, 1, sizeof *lent) : NULL;
+    if (lent && parse_dataset(loans, host, hosted->work, lent))
+        *dataset = &lent->dataset;
+    return leave(hosted, earlier, error);
+}
+
+static void release_steps(void *context)
+{
+    const hosted_dataset *hosted = context;
+    pending earlier = enter(hosted);
+    if (PyList_SetSlice(hosted->step_loans, 0, PY_SSIZE_T_MAX, NULL) == 0)
+        Py_XDECREF(PyObject_CallMethod(hosted->steps, "release", NULL));
+    leave(hosted, earlier, NULL);
+}
+
 static bool maximum(void *context, int64_t *value)
 {
     const hosted_dataset *hosted = context;
@@ -201,6 +223,14 @@ int connect_host(hosted_dataset *hosted)
 {
     hosted->dataset.host =
         (ften_host){hosted, lend_array, lend_positions, lend_cells, crop, add_array, set_text};
+    if (hosted->steps != Py_None) {
+        ften_timeline *timeline = &hosted->dataset.timeline;
+        timeline->context = hosted;
+        timeline->lend_step = lend_step;
+        timeline->release_steps = release_steps;
+        if (!(hosted->step_loans = scratch_keep(hosted->scratch, PyList_New(0))))
+            return 0;
+    }
     if (hosted->communicator == Py_None)
         return 1;
     ften_communicator *link = &hosted->dataset.communicator;

@@ -38,6 +38,11 @@ static int parse_arrays(PyObject *scratch, PyObject *objects, ften_array_list *l
     return arrays != NULL;
 }
 
+static int parse_real(PyObject *object, void *real)
+{
+    return PyArg_Parse(object, "d", real);
+}
+
 static int parse_mesh(PyObject *object, void *mesh)
 {
     ften_mesh *parsed = mesh;
@@ -67,13 +72,18 @@ int parse_dataset(PyObject *scratch, PyObject *host, computation *work, hosted_d
     *hosted = (hosted_dataset){.host = host, .scratch = scratch, .work = work};
     ften_dataset *dataset = &hosted->dataset;
     PyObject *description = scratch_keep(scratch, PyObject_CallMethod(host, "description", NULL));
-    PyObject *pieces, *field_data;
+    PyObject *pieces, *field_data, *times;
     const char *failure;
     if (!description ||
-        !PyArg_ParseTuple(description, "IO!OzdOiz", &dataset->kind, &PyList_Type, &pieces,
+        !PyArg_ParseTuple(description, "IO!Ozd(O!iKO)Oiz", &dataset->kind, &PyList_Type, &pieces,
                           &field_data, &dataset->other_block_type, &dataset->timeline.time,
-                          &hosted->communicator, &dataset->thread_limit, &failure) ||
+                          &PyTuple_Type, &times, &dataset->timeline.step,
+                          &dataset->timeline.identity, &hosted->steps, &hosted->communicator,
+                          &dataset->thread_limit, &failure) ||
         !parse_arrays(scratch, field_data, &dataset->field_data))
+        return 0;
+    dataset->timeline.step_count = (int)PyTuple_Size(times);
+    if (!(dataset->timeline.step_times = parse_items(scratch, times, sizeof(double), parse_real)))
         return 0;
     if (failure) {
         snprintf(hosted->failure.message, sizeof hosted->failure.message, "%s", failure);

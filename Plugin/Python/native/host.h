@@ -11,8 +11,10 @@ typedef struct hosted_dataset {
     ften_dataset dataset;
     PyObject *host;
     PyObject *communicator;
-    PyObject *scratch; /* keeps what the host has described and lent */
-    computation *work; /* whose call the callbacks come from */
+    PyObject *steps;      /* a _series.Steps, or None */
+    PyObject *step_loans; /* the scratch of the steps that are lent */
+    PyObject *scratch;    /* keeps what the host has described and lent */
+    computation *work;    /* whose call the callbacks come from */
     ften_error failure;
 } hosted_dataset;
 

@@ -31,3 +31,13 @@ def test_inputs_stay_on_the_device_until_modified():
 
     proxy.KeepOnDevice = 0
     assert [upload_for(2), upload_for(3)] == [f.nbytes, f.nbytes]
+
+
+def test_the_next_filter_finds_a_result_on_the_device():
+    data = image((10, 10, 10), f=noise(1000))
+    first = calculator(data, "g = 2 * f", Device="cuda")
+    second = calculator(first, "g + 1", Device="cuda")
+    for factor in (2, 3):
+        first.Program = f"g = {factor} * f"
+        assert np.array_equal(points(output(second), "Result"), factor * noise(1000) + 1)
+        assert fieldtensor.report(second)["bytes_to_device"] == 0

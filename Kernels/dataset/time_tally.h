@@ -1,0 +1,27 @@
+/* One task's running mean, spread, extreme or integral over the steps, for each sample. */
+#ifndef FTEN_DATASET_TIME_TALLY_H
+#define FTEN_DATASET_TIME_TALLY_H
+
+#include "dataset/steps.h"
+
+/* Set the first four members, and zero the rest. */
+typedef struct ften_time_tally {
+    ften_supply_kind kind;
+    int64_t count;
+    int components;
+    ften_dtype real; /* of the result */
+    double *states;  /* until it is finished */
+    void *result;    /* interleaved tuples */
+} ften_time_tally;
+
+ften_status ften_time_tally_start(ften_time_tally *tally, ften_error *error);
+
+/* `elapsed` is the time since the step before. NaN, invalid and masked values do not count. */
+void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values, double elapsed,
+                         int threads);
+
+ften_status ften_time_tally_finish(ften_time_tally *tally, ften_error *error);
+
+void ften_time_tally_release(ften_time_tally *tally);
+
+#endif
