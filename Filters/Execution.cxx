@@ -8,7 +8,6 @@
 #include <vtkDataObject.h>
 #include <vtkInformation.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
-#include <vtkVersionMacros.h>
 
 #include <algorithm>
 #include <memory>
@@ -112,12 +111,10 @@ void Execution::Finish(ften_status status)
       ->GetInformation()
       ->Set(vtkDataObject::DATA_TIME_STEP(), this->Data.timeline.time);
   }
-#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 0)
   if (status == FTEN_ABORTED)
   {
     this->Filter->SetAbortOutput(true); // on the ranks that were only told of it, too
   }
-#endif
   if (this->Data.communicator.rank == 0)
   {
     this->Log(this->Filter);
@@ -138,11 +135,7 @@ bool Execution::ShowProgress(void* execution, double progress)
     self->ShownAt = now;
     self->Filter->UpdateProgress(self->ProgressShown);
   }
-#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 0)
   return !self->Filter->CheckAbort();
-#else
-  return !self->Filter->GetAbortExecute();
-#endif
 }
 
 void Execution::KeepSource(void* execution, const char* source)

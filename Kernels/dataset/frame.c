@@ -40,7 +40,7 @@ static ften_frame_needs needs_of(const ften_program *program, ften_mesh_kind kin
             (ften_measures_mesh(&program->all_reads[FTEN_SPACE_POINTS]) ||
              ften_measures_mesh(&program->all_reads[FTEN_SPACE_CELLS]) ||
              ften_program_reads_positions(program) || ften_program_reads_normals(program) ||
-             program->lowered.unless_in_xy_plane),
+             program->lowered.unless_in_xy_plane || program->survey.interpolates),
         .integrates = counts && reads_sizes,
         .reads_other_steps = reads_other_steps,
         .takes_patches = is_unstructured && ften_program_uses_space(program, FTEN_SPACE_PATCHES),

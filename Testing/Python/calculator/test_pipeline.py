@@ -116,3 +116,14 @@ def test_abort_while_the_compiler_runs(tmp_path, monkeypatch):
     proxy.Program = "-f"
     proxy.UpdatePipeline()
     assert "abort" in fieldtensor.report(proxy)["error"]
+
+
+def test_an_abort_keeps_the_filters_downstream_from_running():
+    proxy = calculator(image((2, 1, 1), f=noise(2)), "g = -f")
+    after = calculator(proxy, "h = 2 * g")
+    proxy.GetClientSideObject().SetAbortExecute(1)
+    after.GetClientSideObject().Update()
+    assert "abort" in fieldtensor.report(proxy)["error"]
+    assert fieldtensor.report(after)["error"] is None
+    told = after.GetClientSideObject().GetOutputInformation(0)
+    assert told.Get(after.GetClientSideObject().ABORTED()) == 1
