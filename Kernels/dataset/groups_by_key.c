@@ -199,7 +199,8 @@ ften_status ften_group_by_key(ften_statistic_job *job)
     FTEN_TRY(ften_ranks_max(execution, &most_samples));
     double span = fmax(range.high - range.low + 1, 0);
     if (span <= (double)ften_clamp(most_samples / SAMPLES_PER_PLACE, SHORT_SPAN, FTEN_MAX_GROUPS)) {
-        *index = (ften_key_index){FTEN_KEYS_IN_SPAN, {range.low, range.high, (int32_t)span}, {0}};
+        *index = (ften_key_index){
+            FTEN_KEYS_IN_SPAN, {span ? range.low : 0, range.high, (int32_t)span}, {0}};
     } else {
         FTEN_TRY(
             ften_add_keys_of(&index->set, &job->samples, FTEN_MAX_GROUPS + 1, &execution->error));

@@ -125,6 +125,11 @@ void ften_join_key_ranges(ften_key_range *range, ften_key_range other)
                               fmin(range->fraction, other.fraction)};
 }
 
+typedef union key_buffer {
+    _Alignas(64) double reals[FTEN_BLOCK_LENGTH];
+    int64_t integers[FTEN_BLOCK_LENGTH];
+} key_buffer;
+
 typedef struct thread_range {
     ften_key_range range;
     char padding[128 - sizeof(ften_key_range)]; /* keeps two threads out of one cache line */
@@ -133,10 +138,15 @@ typedef struct thread_range {
 static void measure_block(void *context, const ften_sample_block *block, int part, int thread)
 {
     (void)part;
-    double buffer[FTEN_BLOCK_LENGTH];
-    ften_best_statistics_loops()->widen_range(ften_read_keys(block, buffer), block->length,
-                                              ften_look_ahead(block, FTEN_COLUMN_KEY),
-                                              &((thread_range *)context)[thread].range);
+    const ften_statistics_loops *loops = ften_best_statistics_loops();
+    ften_key_range *range = &((thread_range *)context)[thread].range;
+    ften_lookahead ahead = ften_look_ahead(block, FTEN_COLUMN_KEY);
+    key_buffer buffer;
+    const int64_t *integers = ften_read_integer_keys(block, buffer.integers);
+    if (integers)
+        loops->widen_integer_range(integers, block->length, ahead, range);
+    else
+        loops->widen_range(ften_read_keys(block, buffer.reals), block->length, ahead, range);
 }
 
 ften_status ften_find_key_range(const ften_sample_set *samples, ften_key_range *range,
@@ -158,8 +168,15 @@ ften_status ften_find_key_range(const ften_sample_set *samples, ften_key_range *
 void ften_find_groups(const ften_key_index *index, const ften_sample_block *block, int32_t *groups)
 {
     const ften_statistics_loops *loops = ften_best_statistics_loops();
-    double buffer[FTEN_BLOCK_LENGTH];
-    const double *keys = ften_read_keys(block, buffer);
+    key_buffer buffer;
+    const int64_t *integers =
+        index->kind == FTEN_KEYS_IN_SPAN ? ften_read_integer_keys(block, buffer.integers) : NULL;
+    if (integers) {
+        loops->number_integers(integers, block->length, (int64_t)index->bins.low, index->bins.count,
+                               groups);
+        return;
+    }
+    const double *keys = ften_read_keys(block, buffer.reals);
     if (index->kind == FTEN_KEYS_IN_SPAN) {
         loops->number_by_offset(keys, block->length, index->bins.low, index->bins.count, groups);
     } else if (index->kind == FTEN_KEYS_IN_BINS) {

@@ -229,8 +229,37 @@ static void number_by_offset(const double *restrict keys, int count, double low,
     double none = group_count;
     for (int i = 0; i < count; i++) {
         double offset = keys[i] - low;
-        offset = (offset >= 0) & (offset < none) ? offset : none;
-        groups[i] = (int32_t)((int32_t)offset + low == keys[i] ? offset : none);
+        bool is_whole = ((offset + 0x1p52) - 0x1p52) + low == keys[i];
+        groups[i] = (int32_t)((offset >= 0) & (offset < none) & is_whole ? offset : none);
+    }
+}
+
+static void widen_integer_range(const int64_t *keys, int count, ften_lookahead ahead,
+                                ften_key_range *range)
+{
+    enum {
+        STRETCH = 8 * FTEN_LOOKAHEAD_LENGTH
+    };
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    for (int start = 0; start < count; start += STRETCH) {
+        for (int n = 0; n < STRETCH; n += FTEN_LOOKAHEAD_LENGTH)
+            ften_fetch_ahead(&ahead);
+        int end = start + STRETCH < count ? start + STRETCH : count;
+        for (int i = start; i < end; i++) {
+            low = keys[i] < low ? keys[i] : low;
+            high = keys[i] > high ? keys[i] : high;
+        }
+    }
+    range->low = lower((double)low, range->low);
+    range->high = -lower(-(double)high, -range->high);
+}
+
+static void number_integers(const int64_t *restrict keys, int count, int64_t low,
+                            int32_t group_count, int32_t *restrict groups)
+{
+    for (int i = 0; i < count; i++) {
+        uint64_t offset = (uint64_t)keys[i] - (uint64_t)low;
+        groups[i] = (int32_t)(offset < (uint64_t)group_count ? offset : (uint64_t)group_count);
     }
 }
 
@@ -293,4 +322,6 @@ const ften_statistics_loops FTEN_LOOPS = {.make_terms = make_terms,
                                           .widen_range = widen_range,
                                           .number_by_offset = number_by_offset,
                                           .number_by_bin = number_by_bin,
+                                          .widen_integer_range = widen_integer_range,
+                                          .number_integers = number_integers,
                                           .make_ordinals = make_ordinals};

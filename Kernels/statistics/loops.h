@@ -78,6 +78,11 @@ typedef struct ften_statistics_loops {
                              int32_t *groups);
     void (*number_by_bin)(const double *keys, int count, ften_bins bins, bool has_float_edges,
                           int32_t *groups);
+    /* The first two again, quicker for keys of an integer type. */
+    void (*widen_integer_range)(const int64_t *keys, int count, ften_lookahead ahead,
+                                ften_key_range *range);
+    void (*number_integers)(const int64_t *keys, int count, int64_t low, int32_t group_count,
+                            int32_t *groups);
 
     /* Words that ascend as the values do, and all ones for a sample that is left out. */
     void (*make_ordinals)(const double *values, const double *weights, int count,
