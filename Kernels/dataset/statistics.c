@@ -259,9 +259,10 @@ static ften_status number_blocks(ften_statistic_job *job, double *results)
     return FTEN_OK;
 }
 
-static void report_device(const ften_statistic_job *job)
+static void report_run(const ften_statistic_job *job)
 {
     ften_report *report = &job->execution->report->run;
+    report->threads = (int)ften_max(report->threads, job->samples.threads);
     const char *device = job->execution->options.device;
     if (job->statistic.kind != FTEN_STATISTIC_BLOCK &&
         (report->device.kind == FTEN_CUDA || (device && strncmp(device, "cuda", 4) == 0)))
@@ -301,7 +302,7 @@ static ften_status work_out(ften_statistic_job *job)
     FTEN_TRY(is_percentile                             ? take_percentiles(job, results)
              : statistic->kind == FTEN_STATISTIC_BLOCK ? number_blocks(job, results)
                                                        : ften_take_moments(job, results));
-    report_device(job);
+    report_run(job);
     return hand_out(job, views, results);
 }
 

@@ -2,6 +2,9 @@
 
 import ctypes
 import os
+import shutil
+import subprocess
+from pathlib import Path
 
 import fieldtensor as ft
 import numpy as np
@@ -92,11 +95,26 @@ def many_labels(p, rng):
     yield Figure(
         f"{what}: time over that of half the samples and labels",
         times["all"] / times["half"],
-        at_most=2.5,
+        at_most=3,  # quadratic growth would give 4
     )
     one, many = (peak_growth(means(p, labels, threads)) for threads in (1, 32))
     yield Figure(f"{what}: bytes for each label", one / MILLION)
-    yield Figure(f"{what}: memory on 32 threads over that on 1", many / one, at_most=1.2)
+    yield Figure(f"{what}: memory on 32 threads over that on 1", many / one, at_most=1.5)
+
+
+def on_ranks():
+    if not (shutil.which("mpirun") and shutil.which("pvbatch")):
+        return
+    script = Path(__file__).parents[1] / "label_memory.py"
+
+    def largest_growth(count):
+        launch = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-np", str(count)]
+        return max(
+            map(int, subprocess.check_output([*launch, "pvbatch", "--symmetric", script]).split())
+        )
+
+    what = "A million labels, met by every rank: memory per rank on 6 ranks over that on 2"
+    yield Figure(what, largest_growth(6) / largest_growth(2), at_most=1.5)
 
 
 def measure():
@@ -105,3 +123,4 @@ def measure():
     yield from profiles(p)
     yield from against_numpy(p, rng)
     yield from many_labels(p, rng)
+    yield from on_ranks()

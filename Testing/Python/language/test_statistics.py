@@ -257,7 +257,7 @@ def test_arrays_are_read_in_any_layout(dtype, rng):
     np.testing.assert_array_equal(median, [np.median(wide, (0, 1, 2))])
 
 
-@pytest.mark.parametrize("stretched", [False])
+@pytest.mark.parametrize("stretched", [False, True])
 def test_integrals_of_groups(stretched, precision, rng):
     lines = [
         np.cumsum(rng.uniform(1, 2, n)) if stretched else 0.5 * np.arange(n) for n in (6, 5, 4)
@@ -372,6 +372,17 @@ def test_a_table_of_single_values_and_of_replaced_ones():
 def test_errors(program, message):
     with pytest.raises(ft.Error, match=message):
         ft.table({"a": np.array([0, 0.5, 1, 1.5])}, program, shape=(4,))
+
+
+def test_a_mask_that_may_be_meant_as_a_weight():
+    arrays = {"a": np.array([1.0, 3.0]), "size": np.array([2.0, 6.0])}
+    for call, option in itertools.product((ft.evaluate, ft.table), ("", ", over: x", ", by: 0")):
+        with pytest.warns(ft.ProgramWarning, match="weight:"):
+            call(arrays, f"field_sum(field_mean(a, size{option}))", shape=(2,))
+        with pytest.warns(ft.ProgramWarning, match="weight:"):
+            call(arrays, f"field_mean(a, size{option})", shape=(2,))
+        advised = call(arrays, f"field_mean(a, weight: size{option})", shape=(2,))
+        assert (advised["Result"] == 2.5).all()
 
 
 def test_too_many_groups():

@@ -4,3 +4,9 @@ ften_add_pytest(statistics.panel PARAVIEW DISPLAY COST 5 FILES test_panel.py)
 if(NOT FIELDTENSOR_HAS_Qt)
   set_tests_properties(statistics.panel PROPERTIES DISABLED ON)
 endif()
+
+if(TARGET ften_standin_nvrtc)
+  ften_add_pytest(statistics.device COST 5 FILES test_device.py)
+  set_property(TEST statistics.device APPEND PROPERTY ENVIRONMENT
+               "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/cuda-standin:$ENV{LD_LIBRARY_PATH}")
+endif()

@@ -38,4 +38,15 @@ for name, table in tables.items():
         seen[name]["series"] = list(display.SeriesVisibility)
         simple.SaveScreenshot(str(FOLDER / f"{name}.png"), view)
         simple.Delete(view)
+
+view = simple.CreateView("XYChartView")
+display = simple.Show(tables["profile"], view)
+display.XArrayName, display.SeriesVisibility = "Top", ["coordsY"]
+simple.SaveState(str(FOLDER / "chart.pvsm"))
+simple.ResetSession()
+simple.LoadState(str(FOLDER / "chart.pvsm"))
+(view,) = simple.GetViews()
+(display,) = view.Representations
+seen["profile"]["reloaded"] = [display.GetProperty("XArrayName")[0], *display.SeriesVisibility]
+simple.Delete(view)
 (FOLDER / "tables.json").write_text(json.dumps(seen))

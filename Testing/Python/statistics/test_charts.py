@@ -1,4 +1,4 @@
-"""The views in which tables open. To renew a baseline, run charts.py into Testing/Baselines."""
+"""The views in which tables open. To renew a baseline, copy it from a run of charts.py."""
 
 import json
 from pathlib import Path
@@ -44,6 +44,10 @@ def test_each_table_opens_in_its_view(serial):
 def test_a_chart_plots_the_outputs_against_the_first_column(serial, folder, name, x, series):
     assert (serial[name]["x"], set(serial[name]["series"])) == (x, series)
     assert difference(folder / f"{name}.png", name) < THRESHOLD
+
+
+def test_a_saved_chart_keeps_its_own_choices(serial):
+    assert serial["profile"]["reloaded"] == ["Top", "coordsY"]
 
 
 def test_three_ranks_give_the_same_rows_once(serial, tmp_path):

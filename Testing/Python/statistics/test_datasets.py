@@ -105,6 +105,14 @@ def test_only_the_highest_dimension_of_a_group_counts(convert):
         assert_allclose(list(columns.values()), [[0, 1], [8, 90], [2, 9]])
 
 
+def test_a_statistic_of_cells_in_a_program_on_points():
+    data = image((4, 2, 1), cells=dict(c=np.array([1.0, 3, 8]), k=np.int32([0, 0, 1])), f=noise(8))
+    for mesh in data, unstructured(data):
+        out, _ = calculate(mesh, "m = 0 * f + to_points(field_mean(c, by: k) + field_median(c))")
+        x = np.array([leaves(out)[0].GetPoint(i)[0] for i in range(8)], int)
+        assert_allclose(points(leaves(out)[0], "m"), np.array([5, 5, 8, 11])[x])
+
+
 def test_over_needs_a_structured_mesh():
     mesh = unstructured(image((6, 5, 4), f=F.ravel()))
     assert "by: coordsY, bins: " in error_of(mesh, "field_mean(f, over: xz)")
