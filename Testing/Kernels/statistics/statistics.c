@@ -24,6 +24,7 @@ typedef struct trial {
     const char *program;
     int piece_count; /* cut along z; piece i goes to rank i + 1, or round to 0 */
     int rank_count;
+    ften_border border; /* along z */
     ften_status statuses[MOST_RANKS];
     ften_error errors[MOST_RANKS];
     ften_table tables[MOST_RANKS];
@@ -74,17 +75,18 @@ static void tabulate_on_rank(void *context, ften_communicator communicator)
     }
     ften_run_options options = {
         .device = "cpu", .cpu_engine = FTEN_ENGINE_INTERPRETER, .threads = 1};
+    ften_calculation calculation = {.program = self->program, .options.borders[2] = self->border};
     ften_dataset_report report;
     int rank = communicator.rank;
-    self->statuses[rank] =
-        ften_dataset_tabulate(NULL, &dataset, &(ften_calculation){.program = self->program},
-                              &options, &self->tables[rank], &report, &self->errors[rank]);
+    self->statuses[rank] = ften_dataset_tabulate(NULL, &dataset, &calculation, &options,
+                                                 &self->tables[rank], &report, &self->errors[rank]);
     ften_dataset_report_release(&report);
 }
 
-static trial run(const char *program, int piece_count, int rank_count)
+static trial run(const char *program, int piece_count, int rank_count, ften_border border)
 {
-    trial self = {.program = program, .piece_count = piece_count, .rank_count = rank_count};
+    trial self = {
+        .program = program, .piece_count = piece_count, .rank_count = rank_count, .border = border};
     run_on_ranks(rank_count, tabulate_on_rank, &self);
     for (int rank = 1; rank < rank_count; rank++)
         assert_int_equal(self.statuses[rank], self.statuses[0]);
@@ -148,7 +150,7 @@ TEST(match_plain_loops)
                  {"field_sum(f, by: label, bins: 7)", by_label, LABELS},
                  {"field_percentile(f, {25, 50})", quartiles, 2}};
     for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
-        trial result = run(cases[c].program, 4, 3);
+        trial result = run(cases[c].program, 4, 3, FTEN_BORDER_EDGE);
         const ften_table *table = &result.tables[0];
         assert_int_equal(result.statuses[0], FTEN_OK);
         const ften_table_column *column = &table->columns[table->key_count];
@@ -159,22 +161,22 @@ TEST(match_plain_loops)
 }
 
 static const char *const programs[] = {
-    "field_std({f, ddz(f)}, over: xy) / field_max(f)",
+    "field_rms({f, ddz(field_std(f, over: xy))}, over: xy) / field_max(f)",
     "a = field_min(f, over: z); b = integrate(f, label > 1, over: z)",
     "field_rms(ddz(f - field_mean(f, by: label)), weight: label + 1, by: 1e9 * indexZ)",
     "histogram(f, bins: 5, range: {0, field_percentile(f, 90)})",
     "volume_mean(f + block, by: block)",
     "m = field_median(f, f > 0); v = field_var(f, weight: label)"};
 
-TEST(do_not_depend_on_the_cut)
+static void compare_cuts(ften_border border)
 {
     static const int cuts[][2] = {{3, 1}, {1, 2}, {2, 2}, {5, 3}, {3, 5}, {5, 8}};
     for (size_t p = 0; p < sizeof programs / sizeof *programs; p++) {
-        trial whole = run(programs[p], 1, 1);
+        trial whole = run(programs[p], 1, 1, border);
         assert_int_equal(whole.statuses[0], FTEN_OK);
         assert_true(whole.tables->row_count > 0);
         for (size_t c = 0; c < sizeof cuts / sizeof *cuts; c++) {
-            trial cut = run(programs[p], cuts[c][0], cuts[c][1]);
+            trial cut = run(programs[p], cuts[c][0], cuts[c][1], border);
             for (int rank = 0; rank < cut.rank_count; rank++)
                 assert_same_table(&cut.tables[rank], whole.tables);
             release(&cut);
@@ -183,9 +185,16 @@ TEST(do_not_depend_on_the_cut)
     }
 }
 
+TEST(do_not_depend_on_the_cut)
+{
+    compare_cuts(FTEN_BORDER_EDGE);
+    compare_cuts(FTEN_BORDER_PERIODIC);
+    compare_cuts(FTEN_BORDER_PERIODIC_CLOSED);
+}
+
 TEST(fail_on_all_ranks)
 {
-    trial result = run("field_mean(f, by: indexZ == 12 ? 0.5 : 1)", 3, 4);
+    trial result = run("field_mean(f, by: indexZ == 12 ? 0.5 : 1)", 3, 4, FTEN_BORDER_EDGE);
     for (int rank = 0; rank < result.rank_count; rank++) {
         assert_non_null(strstr(result.errors[rank].message, "must be whole, but one is 0.5"));
         assert_int_equal(result.tables[rank].column_count, 0);
@@ -195,11 +204,11 @@ TEST(fail_on_all_ranks)
 TEST(survive_each_failed_allocation)
 {
     for (size_t p = 0; p < sizeof programs / sizeof *programs; p++) {
-        trial whole = run(programs[p], 1, 1);
+        trial whole = run(programs[p], 1, 1, FTEN_BORDER_EDGE);
         int failures = 0;
         for (int allocation = 0, is_done = false; !is_done; allocation++) {
             allocations_until_failure = allocation;
-            trial cut = run(programs[p], 2, 3);
+            trial cut = run(programs[p], 2, 3, FTEN_BORDER_EDGE);
             is_done = allocations_until_failure >= 0;
             allocations_until_failure = -1;
             failures += cut.statuses[0] != FTEN_OK;
