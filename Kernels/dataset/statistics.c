@@ -45,7 +45,7 @@ static ften_status agree_on_numbers(ften_statistic_job *job, ften_list *numbers)
 {
     const double *values = numbers->items;
     int count = job->statistic.number_count;
-    for (int i = count; i < numbers->count; i++)
+    for (int i = count; values && i < numbers->count; i++)
         if (values[i] != values[i % count] && !(isnan(values[i]) && isnan(values[i % count])))
             return ften_fail(
                 &job->execution->error, FTEN_BAD_ARGUMENT,

@@ -144,9 +144,9 @@ static bool keep_texts(ften_table *table, const char **texts, int64_t count)
 static const char **copy_texts(ften_table *table, const char *const *texts, int64_t count)
 {
     const char **copies = FTEN_NEW(table->storage, const char *, count);
-    if (copies && count)
+    if (copies && texts)
         memcpy(copies, texts, (size_t)count * sizeof *copies);
-    return copies && keep_texts(table, copies, count) ? copies : NULL;
+    return copies && texts && keep_texts(table, copies, count) ? copies : NULL;
 }
 
 /* Its values are copied from those of `model`, if that has any. */

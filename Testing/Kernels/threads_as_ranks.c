@@ -37,7 +37,7 @@ static bool all_gather(void *context, const void *mine, void *all, const int64_t
 static bool maximum(void *context, int64_t *value)
 {
     int count = ((const rank *)context)->world->count;
-    int64_t values[MOST_RANKS], sizes[MOST_RANKS], offsets[MOST_RANKS];
+    int64_t values[MOST_RANKS] = {0}, sizes[MOST_RANKS] = {0}, offsets[MOST_RANKS] = {0};
     for (int r = 0; r < count; r++) {
         sizes[r] = sizeof *value;
         offsets[r] = r * sizes[r];

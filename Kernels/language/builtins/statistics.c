@@ -153,8 +153,7 @@ static const ften_typed *make_percentile(ften_lowering *l, const ften_call *call
         double percent;
         if (ften_graph_is_constant(l->graph, q->nodes[i], &percent) &&
             !(percent >= 0 && percent <= 100))
-            ften_refuse_here(
-                l, ften_format(&l->source, "q runs from 0 to 100, not %g", percent));
+            ften_refuse_here(l, ften_format(&l->source, "q runs from 0 to 100, not %g", percent));
     }
     statistic wanted = {.arguments = {[FTEN_STATISTIC_MASK] =
                                           values_of(call->count > 2 ? call->arguments[2] : NULL),
