@@ -1,4 +1,4 @@
-ften_add_cmocka_test(statistics statistics.c ../threads_as_ranks.c)
-if(TARGET test_statistics)
-  target_link_libraries(test_statistics PRIVATE ften_failing_allocator)
+ften_add_cmocka_test(statistics statistics.c)
+if(CMOCKA_LIBRARY)
+  target_link_libraries(test_statistics PRIVATE ften_test_host)
 endif()

@@ -1,8 +1,7 @@
 /* Tables of an image that is cut into pieces and dealt to ranks, some of which get none. */
 #include "cmocka_all.h"
-#include "failing_allocator.h"
+#include "dataset/host.h"
 #include "fieldtensor/table.h"
-#include "threads_as_ranks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,21 +12,17 @@ enum {
     NY = 11,
     NZ = 13,
     COUNT = NX * NY * NZ,
-    LABELS = 7,
-    MOST_PIECES = 5
+    LABELS = 7
 };
 
 /* f is whole, so that its sums are exact in any order. */
 static double f[COUNT], label[COUNT];
 
 typedef struct trial {
-    const char *program;
-    int piece_count; /* cut along z; piece i goes to rank i + 1, or round to 0 */
+    ften_calculation calculation;
     int rank_count;
-    ften_border border; /* along z */
-    ften_status statuses[MOST_RANKS];
-    ften_error errors[MOST_RANKS];
-    ften_table tables[MOST_RANKS];
+    test_host hosts[HOST_MOST_RANKS];
+    ften_table tables[HOST_MOST_RANKS];
 } trial;
 
 static int make_fields(void **state)
@@ -40,63 +35,56 @@ static int make_fields(void **state)
     return 0;
 }
 
-static ften_status lend(void *context, int piece, ften_association association, int array,
-                        ften_loan *loan, ften_error *error)
+/* The pieces are cut along z, and dealt from rank 1 on. */
+static trial *deal(const char *program, int piece_count, int rank_count, ften_border border)
 {
-    (void)association, (void)error;
-    const int64_t *bounds = ((const ften_dataset_piece *)context)[piece].mesh.extent.bounds;
-    loan->components[0] = (ften_view){(array ? label : f) + bounds[4] * NX * NY, FTEN_FLOAT64,
-                                      .shape = {1, {(bounds[5] - bounds[4] + 1) * NX * NY}, {1}}};
-    return FTEN_OK;
+    trial *self = calloc(1, sizeof *self);
+    assert_non_null(self);
+    self->calculation = (ften_calculation){.program = program, .options.borders[2] = border};
+    self->rank_count = rank_count;
+    for (int rank = 0; rank < rank_count; rank++)
+        host_start(&self->hosts[rank], FTEN_DATASET_COMPOSITE);
+    for (int i = 0; i < piece_count; i++) {
+        test_host *host = &self->hosts[(i + 1) % rank_count];
+        int64_t first = (NZ - 1) * i / piece_count;
+        int64_t last = (NZ - 1) * (i + 1) / piece_count;
+        int piece =
+            host_add_piece(host, host_image((ften_extent){{0, NX - 1, 0, NY - 1, first, last}}));
+        host->pieces[piece].block = 3;
+        host->pieces[piece].block_name = "fluid";
+        for (int a = 0; a < 2; a++)
+            memcpy(host_add_input(host, piece, FTEN_POINT_DATA, a ? "label" : "f", FTEN_FLOAT64, 1),
+                   (a ? label : f) + first * NX * NY,
+                   (size_t)(last - first + 1) * NX * NY * sizeof *f);
+    }
+    return self;
 }
 
-static void tabulate_on_rank(void *context, ften_communicator communicator)
+static ften_status tabulate(test_host *host, void *context)
 {
     trial *self = context;
-    ften_dataset_piece pieces[MOST_PIECES];
-    ften_array arrays[MOST_PIECES][2];
-    ften_dataset dataset = {.kind = FTEN_DATASET_COMPOSITE,
-                            .pieces = pieces,
-                            .host = {.context = pieces, .lend_array = lend},
-                            .communicator = communicator};
-    for (int i = 0; i < self->piece_count; i++) {
-        if ((i + 1) % self->rank_count != communicator.rank)
-            continue;
-        int64_t first = (NZ - 1) * i / self->piece_count;
-        int64_t last = (NZ - 1) * (i + 1) / self->piece_count;
-        for (int a = 0; a < 2; a++)
-            arrays[i][a] = (ften_array){a ? "label" : "f", FTEN_FLOAT64, 1,
-                                        .tuples = (last - first + 1) * NX * NY};
-        pieces[dataset.piece_count++] = (ften_dataset_piece){
-            .mesh = {FTEN_MESH_IMAGE, {{0, NX - 1, 0, NY - 1, first, last}}, .spacing = {1, 1, 2}},
-            .data = {{arrays[i], 2}},
-            .block = 3,
-            .block_name = "fluid"};
-    }
+    ften_table *table = &self->tables[host - self->hosts];
     ften_run_options options = {
         .device = "cpu", .cpu_engine = FTEN_ENGINE_INTERPRETER, .threads = 1};
-    ften_calculation calculation = {.program = self->program, .options.borders[2] = self->border};
-    ften_dataset_report report;
-    int rank = communicator.rank;
-    self->statuses[rank] = ften_dataset_tabulate(NULL, &dataset, &calculation, &options,
-                                                 &self->tables[rank], &report, &self->errors[rank]);
-    ften_dataset_report_release(&report);
+    ften_table_release(table);
+    return ften_dataset_tabulate(NULL, &host->dataset, &self->calculation, &options, table,
+                                 &host->report, &host->error);
 }
 
-static trial run(const char *program, int piece_count, int rank_count, ften_border border)
+static trial *run(const char *program, int piece_count, int rank_count, ften_border border)
 {
-    trial self = {
-        .program = program, .piece_count = piece_count, .rank_count = rank_count, .border = border};
-    run_on_ranks(rank_count, tabulate_on_rank, &self);
-    for (int rank = 1; rank < rank_count; rank++)
-        assert_int_equal(self.statuses[rank], self.statuses[0]);
+    trial *self = deal(program, piece_count, rank_count, border);
+    run_on_ranks(self->hosts, rank_count, tabulate, self);
     return self;
 }
 
 static void release(trial *self)
 {
-    for (int rank = 0; rank < self->rank_count; rank++)
+    for (int rank = 0; rank < self->rank_count; rank++) {
         ften_table_release(&self->tables[rank]);
+        host_release(&self->hosts[rank]);
+    }
+    free(self);
 }
 
 static void assert_near(double got, double expected)
@@ -150,13 +138,13 @@ TEST(match_plain_loops)
                  {"field_sum(f, by: label, bins: 7)", by_label, LABELS},
                  {"field_percentile(f, {25, 50})", quartiles, 2}};
     for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
-        trial result = run(cases[c].program, 4, 3, FTEN_BORDER_EDGE);
-        const ften_table *table = &result.tables[0];
-        assert_int_equal(result.statuses[0], FTEN_OK);
+        trial *result = run(cases[c].program, 4, 3, FTEN_BORDER_EDGE);
+        const ften_table *table = &result->tables[0];
+        assert_int_equal(result->hosts->status, FTEN_OK);
         const ften_table_column *column = &table->columns[table->key_count];
         assert_int_equal(table->row_count * column->components, cases[c].count);
         assert_memory_equal(column->values, cases[c].expected, cases[c].count * sizeof(double));
-        release(&result);
+        release(result);
     }
 }
 
@@ -170,18 +158,18 @@ static const char *const programs[] = {
 
 static void compare_cuts(ften_border border)
 {
-    static const int cuts[][2] = {{3, 1}, {1, 2}, {2, 2}, {5, 3}, {3, 5}, {5, 8}};
+    static const int cuts[][2] = {{3, 1}, {1, 2}, {2, 2}, {5, 3}, {2, 4}, {8, 4}};
     for (size_t p = 0; p < sizeof programs / sizeof *programs; p++) {
-        trial whole = run(programs[p], 1, 1, border);
-        assert_int_equal(whole.statuses[0], FTEN_OK);
-        assert_true(whole.tables->row_count > 0);
+        trial *whole = run(programs[p], 1, 1, border);
+        assert_int_equal(whole->hosts->status, FTEN_OK);
+        assert_true(whole->tables->row_count > 0);
         for (size_t c = 0; c < sizeof cuts / sizeof *cuts; c++) {
-            trial cut = run(programs[p], cuts[c][0], cuts[c][1], border);
-            for (int rank = 0; rank < cut.rank_count; rank++)
-                assert_same_table(&cut.tables[rank], whole.tables);
-            release(&cut);
+            trial *cut = run(programs[p], cuts[c][0], cuts[c][1], border);
+            for (int rank = 0; rank < cut->rank_count; rank++)
+                assert_same_table(&cut->tables[rank], whole->tables);
+            release(cut);
         }
-        release(&whole);
+        release(whole);
     }
 }
 
@@ -194,32 +182,36 @@ TEST(do_not_depend_on_the_cut)
 
 TEST(fail_on_all_ranks)
 {
-    trial result = run("field_mean(f, by: indexZ == 12 ? 0.5 : 1)", 3, 4, FTEN_BORDER_EDGE);
-    for (int rank = 0; rank < result.rank_count; rank++) {
-        assert_non_null(strstr(result.errors[rank].message, "must be whole, but one is 0.5"));
-        assert_int_equal(result.tables[rank].column_count, 0);
+    trial *result = run("field_mean(f, by: indexZ == 12 ? 0.5 : 1)", 3, 4, FTEN_BORDER_EDGE);
+    for (int rank = 0; rank < result->rank_count; rank++) {
+        assert_non_null(strstr(result->hosts[rank].error.message, "must be whole, but one is 0.5"));
+        assert_int_equal(result->tables[rank].column_count, 0);
     }
+    release(result);
 }
 
 TEST(survive_each_failed_allocation)
 {
     for (size_t p = 0; p < sizeof programs / sizeof *programs; p++) {
-        trial whole = run(programs[p], 1, 1, FTEN_BORDER_EDGE);
+        trial *whole = run(programs[p], 1, 1, FTEN_BORDER_EDGE);
+        trial *cut = deal(programs[p], 2, 3, FTEN_BORDER_EDGE);
         int failures = 0;
-        for (int allocation = 0, is_done = false; !is_done; allocation++) {
-            allocations_until_failure = allocation;
-            trial cut = run(programs[p], 2, 3, FTEN_BORDER_EDGE);
-            is_done = allocations_until_failure >= 0;
-            allocations_until_failure = -1;
-            failures += cut.statuses[0] != FTEN_OK;
-            if (cut.statuses[0] == FTEN_OK)
-                assert_same_table(cut.tables, whole.tables);
-            else
-                assert_int_equal(cut.statuses[0], FTEN_NO_MEMORY);
-            release(&cut);
+        /* Rank 0 has no piece. */
+        for (int rank = 0; rank < 2; rank++) {
+            for (int n = 0; run_with_failure(cut->hosts, 3, tabulate, cut, rank, n, false); n++) {
+                ften_status status = cut->hosts->status;
+                failures += status != FTEN_OK;
+                assert_int_equal(cut->hosts[1].status, status);
+                assert_int_equal(cut->hosts[2].status, status);
+                if (status == FTEN_OK)
+                    assert_same_table(cut->tables, whole->tables);
+                else
+                    assert_int_equal(status, FTEN_NO_MEMORY);
+            }
         }
+        release(cut);
         assert_true(failures > 10);
-        release(&whole);
+        release(whole);
     }
 }
 

@@ -257,20 +257,15 @@ def test_arrays_are_read_in_any_layout(dtype, rng):
     np.testing.assert_array_equal(median, [np.median(wide, (0, 1, 2))])
 
 
-@pytest.mark.parametrize("stretched", [False, True])
-def test_integrals_of_groups(stretched, precision, rng):
-    lines = [
-        np.cumsum(rng.uniform(1, 2, n)) if stretched else 0.5 * np.arange(n) for n in (6, 5, 4)
-    ]
-    grid = {"coordinates": lines} if stretched else {"spacing": (0.5, 0.5, 0.5)}
+def test_integrals_of_groups(precision, rng):
+    spacing = (0.5, 2, 3)
     a = rng.uniform(1, 2, (4, 5, 6)).astype(precision)
     k = rng.integers(0, 3, a.shape).astype(np.uint8)
 
     def integral(values, axes):
         for axis in sorted("xyz".index(letter) for letter in axes):
-            steps = np.diff(lines[axis]).reshape(-1, *[1] * axis)
             ends = [np.delete(values, end, 2 - axis) for end in (0, -1)]
-            values = (steps * (ends[0] + ends[1]) / 2).sum(2 - axis, keepdims=True)
+            values = (spacing[axis] * (ends[0] + ends[1]) / 2).sum(2 - axis, keepdims=True)
         return values
 
     wide, one = a.astype(float), np.ones(a.shape)
@@ -282,7 +277,9 @@ def test_integrals_of_groups(stretched, precision, rng):
         np.ravel([integral(f * (k == n), "xyz") for n in range(3)]) for f in (wide, one)
     )
     expected |= {"integrate(a, by: k)": totals[k], "volume_mean(a, by: k)": (totals / sizes)[k]}
-    for text, got in evaluate_each({"a": a, "k": k}, expected, shape=a.shape, **grid).items():
+    for text, got in evaluate_each(
+        {"a": a, "k": k}, expected, shape=a.shape, spacing=spacing
+    ).items():
         assert_close(got, expected[text], 64 * np.finfo(precision).eps, text)
 
 

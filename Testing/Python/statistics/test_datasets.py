@@ -42,6 +42,8 @@ def test_profiles_of_points_and_cells(kind):
     on_points = tabulate(grid, "m = field_mean(f, over: xz)")
     assert_allclose(on_points["coordsY"], Y, rtol=1e-6)
     assert_allclose(on_points["m"], F.mean((0, 2)))
+    across = tabulate(grid, "integrate(f, over: y)")["Result"].reshape(6, 4)
+    assert_allclose(across.T, np.diff(Y) @ (F[:, 1:] + F[:, :-1]) / 2, atol=1e-6)
     on_cells = tabulate(grid, "m = field_max(c, over: xz)")
     assert_allclose(on_cells["coordsY"], (Y[1:] + Y[:-1]) / 2, rtol=1e-6)
     assert_array_equal(on_cells["m"], F[1:, 1:, 1:].max((0, 2)))
