@@ -26,7 +26,8 @@ from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
 def foam_case(name, time):
     reader = vtkOpenFOAMReader()
     reader.SetFileName(real_file(f"mesh/{name}/{name}.foam"))
-    reader.SetDecomposePolyhedra(False)
+    if hasattr(reader, "SetDecomposePolyhedra"):  # later versions never do
+        reader.SetDecomposePolyhedra(False)
     reader.SetCreateCellToPoint(False)
     reader.UpdateInformation()
     reader.EnableAllPatchArrays()
@@ -92,7 +93,7 @@ def test_polyhedra_have_the_solvers_volumes_and_centres(run):
     grid = opened("refined")
     out = run(grid, "Size = cell_size; Centre = coords", association="cell")
     np.testing.assert_allclose(out.Size, out.V, rtol=1e-5)
-    polyhedra = np.array(grid.GetCellTypesArray()) == VTK_POLYHEDRON
+    polyhedra = np.array([grid.GetCellType(i) == VTK_POLYHEDRON for i in range(len(out.V))])
     assert polyhedra.sum() == 55
     assert_close(out.Centre[polyhedra], out.C[polyhedra], 1e-5)
     # A hexahedron has the mean of its corners, which is its centroid only if it does not taper.
@@ -105,8 +106,14 @@ def test_polyhedra_have_the_solvers_volumes_and_centres(run):
 def test_point_data_is_as_in_the_stock_filter(run, name, tolerance):
     grid = opened(name)
     positions = positions_of(grid)
-    add(grid, POINT, u=np.sin(3 * positions / np.ptp(positions)))
-    assert_close(run(grid, "G = grad(u)").G, stock_gradient(grid, POINT, "u"), tolerance)
+    wave = 3 / np.ptp(positions)
+    add(grid, POINT, u=np.sin(wave * positions))
+    ours, stock = run(grid, "G = grad(u)").G, stock_gradient(grid, POINT, "u")
+    differs = np.abs(ours - stock).max(axis=1) > tolerance * wave
+    # VTK 9.7 strays at a few of the notch's points.
+    assert differs.mean() < (0.01 if name.startswith("notch") else 1e-9)
+    truth = wave * np.cos(wave * positions[differs])
+    assert norm(ours[differs, ::4] - truth) <= 0.5 * norm(stock[differs, ::4] - truth)
 
 
 @pytest.mark.parametrize("name", ["refined", "polyhedron2pieces.vtu"])

@@ -214,5 +214,5 @@ def test_a_bad_mesh_is_refused(attempt, fault, words):
     positions[3, 1] = np.nan if fault == "position" else 1
     grid = unstructured(positions, model.VTK_VOXEL, [[*range(7), 8 if fault == "index" else 7]])
     if fault == "type":
-        grid.GetCellTypesArray().SetValue(0, 99)
+        grid.SetCells(numpy_to_vtk(np.uint8([99]), deep=True), grid.GetCells())
     assert words in attempt(add(grid, POINT, u=np.ones(8)), "grad(u)")[1]["error"]
