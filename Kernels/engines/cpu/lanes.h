@@ -118,6 +118,28 @@ FT_INLINE real ft_sqrt(real x)
 #endif
 }
 
+#if FT_VECTOR_BYTES > 16
+/* The modes are 9 for down and 11 for towards zero. */
+#if FT_VECTOR_BYTES == 64 && FT_REAL_BYTES == 4
+#define FT_TO_WHOLE(x, mode) __builtin_ia32_rndscaleps_mask(x, mode, x, -1, 4)
+#elif FT_VECTOR_BYTES == 64
+#define FT_TO_WHOLE(x, mode) __builtin_ia32_rndscalepd_mask(x, mode, x, -1, 4)
+#elif FT_REAL_BYTES == 4
+#define FT_TO_WHOLE __builtin_ia32_roundps256
+#else
+#define FT_TO_WHOLE __builtin_ia32_roundpd256
+#endif
+
+FT_INLINE real ft_trunc(real x)
+{
+    return FT_TO_WHOLE(x, 11);
+}
+
+FT_INLINE real ft_floor(real x)
+{
+    return FT_TO_WHOLE(x, 9);
+}
+#else
 /* Adding 2^fraction bits leaves no room for a fraction; larger numbers have none. */
 FT_INLINE real ft_trunc(real x)
 {
@@ -133,6 +155,7 @@ FT_INLINE real ft_floor(real x)
     real truncated = ft_trunc(x);
     return truncated - ft_truth(truncated > x);
 }
+#endif
 
 FT_INLINE real ft_ceil(real x)
 {
