@@ -50,6 +50,15 @@ def test_a_fit_holds_no_earlier_step():
     assert_allclose(moments(scaling).ravel(), [P.mean(), P.std()], rtol=1e-10)
 
 
+def test_a_series_is_loaded_once_and_a_mask_sees_its_times():
+    loaded = []
+    series = ft.Series([0, 5, 20], lambda step: loaded.append(step) or STEPS[step])
+    scaling = ft.Scaling.fit(series, "p", mask="time > 1")
+    x = ft.to_tensor(series, "p", normalize=scaling)
+    assert_allclose(x[:, 0], (P - P[1:].mean()) / P[1:].std(), atol=1e-10)
+    assert loaded == [0, 1, 2] * 2
+
+
 def test_a_mask_and_a_method_for_each_array():
     methods = {"solid": "none", "U_X": "minmax"}
     scaling = ft.Scaling.fit(STEPS, ["p", "solid", "U_X"], methods, mask="solid == 0")
