@@ -89,7 +89,8 @@ TEST(all_steps_are_measured_first)
         assert_int_equal(wanted, call < 3 ? call : -1);
         make_flow(wanted < 0 ? 0 : wanted, FTEN_POINT_DATA);
         for (int rank = 0; rank < RANKS; rank++)
-            hosts[rank].dataset.timeline = (ften_timeline){0, (double[]){0, 1, 2}, 3};
+            hosts[rank].dataset.timeline =
+                (ften_timeline){.step_times = (double[]){0, 1, 2}, .step_count = 3};
         run_on_ranks(hosts, RANKS, stack, (void *)&standard);
         assert_int_equal(host_output(&hosts[0], 0, FTEN_POINT_DATA, "Channels") != NULL,
                          wanted < 0);
