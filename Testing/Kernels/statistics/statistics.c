@@ -182,8 +182,9 @@ TEST(do_not_depend_on_the_cut)
 
 TEST(fail_on_all_ranks)
 {
-    trial *result = run("field_mean(f, by: indexZ == 12 ? 0.5 : 1)", 3, 4, FTEN_BORDER_EDGE);
-    for (int rank = 0; rank < result->rank_count; rank++) {
+    trial *result =
+        run("field_mean(f, by: indexZ == 12 ? 0.5 : 1)", 3, HOST_MOST_RANKS, FTEN_BORDER_EDGE);
+    for (int rank = 0; rank < HOST_MOST_RANKS; rank++) {
         assert_non_null(strstr(result->hosts[rank].error.message, "must be whole, but one is 0.5"));
         assert_int_equal(result->tables[rank].column_count, 0);
     }
