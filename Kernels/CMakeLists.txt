@@ -35,8 +35,15 @@ target_include_directories(
   fieldtensor INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(fieldtensor PRIVATE "$<BUILD_INTERFACE:ften_settings>")
-# Never unloaded: a background build or a worker of the pool may still be inside it.
-target_link_options(fieldtensor PRIVATE LINKER:-z,nodelete)
+if(WIN32)
+  # One file, which needs only what Windows has.
+  target_link_options(ften_settings INTERFACE -static)
+  set_target_properties(fieldtensor PROPERTIES PREFIX "")
+elseif(NOT APPLE)
+  # Never unloaded: a background build or a worker of the pool may still be inside it. Elsewhere
+  # the platform layer sees to that.
+  target_link_options(fieldtensor PRIVATE LINKER:-z,nodelete)
+endif()
 set_target_properties(fieldtensor PROPERTIES VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR})
 
@@ -49,6 +56,7 @@ function(ften_add_objects target)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
                                              C_VISIBILITY_PRESET hidden)
   target_link_libraries(${target} PRIVATE ften_settings)
+  target_compile_definitions(${target} PRIVATE $<$<PLATFORM_ID:Windows>:FTEN_BUILDING>)
   target_sources(fieldtensor PRIVATE $<TARGET_OBJECTS:${target}>)
   target_sources(ften_internal PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()

@@ -32,7 +32,7 @@ ften_status ften_channel_name(const ften_field_type *array, int component, char 
         ften_text_append(&text, "_%s", suffix);
     else if (array->components > 1)
         ften_text_append(&text, "_%d", component);
-    return ften_text_finish(&text, name, error);
+    return ften_text_hand_over(&text, name, error);
 }
 
 ften_dtype ften_stack_dtype(const ften_dtype *dtypes, int count, bool normalized)

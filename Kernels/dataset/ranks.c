@@ -1,10 +1,10 @@
 #include "dataset/ranks.h"
 
 #include "mesh/box.h"
+#include "support/platform.h"
 
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A rank that has failed offers more than any value, and the lowest such rank the most. */
 static const int64_t largest_value = INT64_MAX - INT_MAX - 1;
@@ -250,8 +250,8 @@ ften_status ften_find_node_ranks(ften_execution *execution, int *rank, int *coun
 {
     if (execution->rank_count == 1)
         return FTEN_OK;
-    char name[256] = "";
-    gethostname(name, sizeof name - 1);
+    char name[FTEN_HOST_NAME_SIZE];
+    ften_host_name(name);
     ften_list all;
     FTEN_TRY(ften_ranks_gather(execution, name, 1, sizeof name, &all));
     *rank = *count = 0;

@@ -5,13 +5,13 @@
 #include "formats/npy_header.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/platform.h"
 #include "tensor/copy.h"
 #include "tensor/layout.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct ften_npy_writer {
     ften_draft draft;
@@ -36,8 +36,8 @@ static ften_status start_file(ften_npy_writer *writer, const char *path, ften_dt
     file->descriptor = writer->draft.descriptor;
     file->header = ften_npy_format_header(dtype, shape, bytes);
     int64_t offset = file->header.data_offset;
-    if (ftruncate(file->descriptor,
-                  offset + ften_shape_size(shape) * (int64_t)ften_dtype_size(dtype)) != 0)
+    if (!ften_descriptor_resize(file->descriptor,
+                                offset + ften_shape_size(shape) * (int64_t)ften_dtype_size(dtype)))
         return ften_fail_system(error);
     return ften_file_move_bytes(file->descriptor, true, bytes, offset, 0, error);
 }

@@ -5,6 +5,7 @@
 #include "formats/npy_file.h"
 #include "formats/npy_read.h"
 #include "support/file.h"
+#include "support/platform.h"
 #include "support/prefix_error.h"
 #include "tensor/layout.h"
 
@@ -19,8 +20,7 @@ static const double default_spacing[3] = {1, 1, 1};
 /* The file's name; for a series, the name without its number. */
 static const char *name_array(const ften_series_options *options, ften_arena *arena)
 {
-    const char *slash = strrchr(options->paths[0], '/');
-    const char *name = slash ? slash + 1 : options->paths[0];
+    const char *name = options->paths[0] + ften_folder_length(options->paths[0]);
     const char *dot = strrchr(name, '.');
     size_t length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
     while (options->path_count > 1 && length && strchr("0123456789_-. ", name[length - 1]))

@@ -7,7 +7,6 @@
 #include "support/error.h"
 #include "support/file.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const char notice[] = "{\"format\": \"fieldtensor-unfinished-save\"}\n";
@@ -63,7 +62,7 @@ static void put_back(exchange *self)
     if (self->old.path && ften_draft_sync(&self->old, NULL) == FTEN_OK)
         (void)ften_draft_commit(&self->old, NULL);
     else if (!self->old.path && self->fresh.target)
-        (void)remove(self->fresh.target);
+        (void)ften_path_remove(self->fresh.target);
 }
 
 static ften_status replace_both(exchange *self, const char *text, ften_error *error)

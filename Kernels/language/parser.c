@@ -3,8 +3,8 @@
 #include "language/advice.h"
 #include "language/characters.h"
 #include "language/limits.h"
+#include "support/platform.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -109,11 +109,9 @@ static double parse_number(parser *p)
         *minus = '-';
         memmove(minus + 1, exponent, strlen(exponent) + 1);
     }
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    double number;
+    if (!ften_parse_decimal(digits, &number))
         ften_refuse_memory(p->source);
-    double number = strtod_l(digits, NULL, plain);
-    freelocale(plain);
     if (isinf(number))
         ften_refuse(p->source, p->token.place, "this number is too large; write inf for infinity");
     advance(p);

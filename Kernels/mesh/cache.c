@@ -2,12 +2,12 @@
 
 #include "fieldtensor/memory.h"
 #include "mesh/open_mesh.h"
+#include "support/platform.h"
 #include "support/settings.h"
 
 #include <pthread.h>
 #include <search.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     IDLE_BYTES = 256 << 20 /* kept of what the last evaluation did not use */
@@ -77,7 +77,7 @@ ften_status ften_mesh_cache_create(int64_t budget, ften_mesh_cache **cache, ften
     if (budget <= 0)
         budget = (int64_t)ften_positive_setting("FIELDTENSOR_MESH_CACHE_MIB", 0) << 20;
     if (budget <= 0)
-        budget = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4;
+        budget = ften_physical_bytes() / 4;
     ften_mesh_cache *made = *cache = malloc(sizeof *made);
     if (!made)
         return ften_fail_memory(error);

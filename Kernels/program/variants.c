@@ -89,5 +89,5 @@ ften_status ften_program_source(const ften_program *program, const ften_grid *gr
     for (int i = 0; i < variant->plan.step_count; i++)
         if (!variant->plan.steps[i].call)
             ften_append_kernel_source(&text, &variant->plan.steps[i].pass);
-    return ften_text_finish(&text, source, error);
+    return ften_text_hand_over(&text, source, error);
 }

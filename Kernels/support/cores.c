@@ -1,12 +1,6 @@
 #include "support/cores.h"
 
-#include <unistd.h>
-
-static int online_cores(void)
-{
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 1 ? (int)count : 1;
-}
+#include "support/platform.h"
 
 #ifdef __linux__
 
@@ -16,6 +10,7 @@ static int online_cores(void)
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct library_search {
     int to_skip;
@@ -71,7 +66,7 @@ static void add_openmp_places(cpu_set_t *mask)
 
 void ften_cores_find(ften_cores *cores)
 {
-    cores->online = cores->allowed = online_cores();
+    cores->online = cores->allowed = ften_online_cores();
     if (sched_getaffinity(getpid(), sizeof cores->mask, &cores->mask) != 0) {
         CPU_ZERO(&cores->mask);
         return;
@@ -90,7 +85,7 @@ void ften_cores_grant(const ften_cores *cores, pthread_t thread)
 
 void ften_cores_find(ften_cores *cores)
 {
-    cores->online = cores->allowed = online_cores();
+    cores->online = cores->allowed = ften_online_cores();
 }
 
 void ften_cores_grant(const ften_cores *cores, pthread_t thread)

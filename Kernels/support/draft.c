@@ -5,17 +5,11 @@
 #include "support/hash.h"
 #include "support/text.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <fnmatch.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,33 +25,27 @@ typedef struct name_prefix {
 /* How the drafts that are made on this machine start. */
 static name_prefix local_prefix(void)
 {
-    char host[256] = {0};
-    (void)gethostname(host, sizeof host - 1);
+    char host[FTEN_HOST_NAME_SIZE];
+    ften_host_name(host);
     name_prefix prefix;
     (void)snprintf(prefix.text, sizeof prefix.text, ".fieldtensor-%08" PRIx32 "-",
                    (uint32_t)ften_hash_bytes(FTEN_HASH_START, host, strlen(host)));
     return prefix;
 }
 
-static int folder_length(const char *path)
+/* Names something in the folder of the target. */
+static bool beside(const ften_draft *draft, const char *name, char path[FTEN_PATH_SIZE])
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
-static int open_folder(const ften_draft *draft)
-{
-    char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(draft->target), draft->target);
-    return open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return snprintf(path, FTEN_PATH_SIZE, "%.*s%s", ften_folder_length(draft->target),
+                    draft->target, name) < FTEN_PATH_SIZE;
 }
 
 /* False if a sweep came between making the file and locking it. */
 static bool claim(int descriptor)
 {
-    struct stat facts;
-    return !(flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) &&
-           !(fstat(descriptor, &facts) == 0 && facts.st_nlink == 0);
+    ften_file_facts facts;
+    return (ften_descriptor_try_lock(descriptor, true) || errno != EWOULDBLOCK) &&
+           (!ften_descriptor_facts(descriptor, &facts) || facts.has_name);
 }
 
 /* In the folder of the target, since only there is a rename one step. */
@@ -66,10 +54,10 @@ static ften_status create(ften_draft *draft, ften_error *error)
     for (int attempt = 0;; attempt++) {
         ften_text text = {0};
         char *path = NULL;
-        ften_text_append(&text, "%.*s%s%ld-%d.tmp", folder_length(draft->target), draft->target,
-                         local_prefix().text, (long)getpid(), attempt);
+        ften_text_append(&text, "%.*s%s%ld-%d.tmp", ften_folder_length(draft->target),
+                         draft->target, local_prefix().text, (long)getpid(), attempt);
         FTEN_TRY(ften_text_finish(&text, &path, error));
-        draft->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        draft->descriptor = ften_descriptor_open(path, FTEN_OPEN_NEW);
         if (draft->descriptor >= 0 && claim(draft->descriptor)) {
             draft->path = path;
             return FTEN_OK;
@@ -88,18 +76,18 @@ ften_status ften_draft_open(ften_draft *draft, const char *target, ften_error *e
 {
     if (!target || !*target)
         return ften_fail(error, FTEN_BAD_ARGUMENT, "no file name is given");
-    struct stat old;
-    bool exists = stat(target, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
+    ften_file_facts old;
+    bool exists = ften_path_facts(target, &old);
+    if (exists && !old.is_regular)
         return ften_fail(error, FTEN_BAD_FILE, "it is not a regular file");
-    if (exists ? access(target, W_OK) != 0 : errno == ENAMETOOLONG)
+    if (exists ? !ften_path_is_writable(target) : errno == ENAMETOOLONG || errno == EILSEQ)
         return ften_fail_system(error);
-    draft->target = exists ? realpath(target, NULL) : strdup(target);
+    draft->target = exists ? ften_path_resolve(target) : strdup(target);
     if (!draft->target)
         return ften_fail_system(error);
     FTEN_TRY(create(draft, error));
     if (exists)
-        (void)fchmod(draft->descriptor, old.st_mode & 0777); /* some file systems have no modes */
+        ften_copy_permissions(draft->target, draft->path, draft->descriptor);
     return FTEN_OK;
 }
 
@@ -112,48 +100,49 @@ ften_status ften_draft_write(ften_draft *draft, const char *target, const char *
 
 /* On some shared file systems a lock is seen only on its own machine, so a draft from another must
  * also have rested for long. */
-static bool is_abandoned(int descriptor, const char *name, const name_prefix *local)
+static bool is_abandoned(int descriptor, const char *name)
 {
-    struct stat facts;
-    return flock(descriptor, LOCK_SH | LOCK_NB) == 0 && fstat(descriptor, &facts) == 0 &&
-           facts.st_nlink > 0 &&
-           (strncmp(name, local->text, strlen(local->text)) == 0 ||
-            difftime(time(NULL), facts.st_mtime) > FOREIGN_DRAFT_SECONDS);
+    const name_prefix local = local_prefix();
+    ften_file_facts facts;
+    return ften_descriptor_try_lock(descriptor, false) &&
+           ften_descriptor_facts(descriptor, &facts) && facts.has_name &&
+           (strncmp(name, local.text, strlen(local.text)) == 0 ||
+            time(NULL) - facts.modified / 1000000000 > FOREIGN_DRAFT_SECONDS);
+}
+
+static bool remove_if_abandoned(void *draft, const char *name)
+{
+    int matched = 0;
+    (void)sscanf(name, ".fieldtensor-%*8[0-9a-f]-%*[0-9]-%*[0-9].tmp%n", &matched);
+    char path[FTEN_PATH_SIZE];
+    if (name[matched] || !beside(draft, name, path))
+        return true;
+    int descriptor = ften_descriptor_open(path, FTEN_OPEN_UNLESS_LINK);
+    if (descriptor < 0)
+        return true;
+    if (is_abandoned(descriptor, name))
+        (void)ften_path_remove(path);
+    (void)close(descriptor);
+    return true;
 }
 
 void ften_draft_sweep(const ften_draft *draft)
 {
-    int folder = open_folder(draft);
-    DIR *entries = folder < 0 ? NULL : fdopendir(folder);
-    if (!entries) {
-        if (folder >= 0)
-            (void)close(folder);
-        return;
-    }
-    const name_prefix local = local_prefix();
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        const char *name = entry->d_name;
-        if (name[0] != '.' || fnmatch(".fieldtensor-[0-9a-f]*-[0-9]*.tmp", name, 0) != 0)
-            continue;
-        int descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
-        if (descriptor < 0)
-            continue;
-        if (is_abandoned(descriptor, name, &local))
-            (void)unlinkat(folder, name, 0);
-        (void)close(descriptor);
-    }
-    (void)closedir(entries);
+    char folder[FTEN_PATH_SIZE];
+    if (beside(draft, ".", folder))
+        ften_folder_visit(folder, ".fieldtensor-*.tmp", remove_if_abandoned, (void *)draft);
 }
 
 bool ften_drafts_share_folder(const ften_draft *a, const ften_draft *b)
 {
-    int length = folder_length(a->target);
-    return length == folder_length(b->target) && strncmp(a->target, b->target, (size_t)length) == 0;
+    int length = ften_folder_length(a->target);
+    return length == ften_folder_length(b->target) &&
+           strncmp(a->target, b->target, (size_t)length) == 0;
 }
 
 ften_status ften_draft_sync(const ften_draft *draft, ften_error *error)
 {
-    return fsync(draft->descriptor) == 0 ? FTEN_OK : ften_fail_system(error);
+    return ften_descriptor_sync(draft->descriptor) ? FTEN_OK : ften_fail_system(error);
 }
 
 static void forget(ften_draft *draft)
@@ -165,7 +154,7 @@ static void forget(ften_draft *draft)
 
 ften_status ften_draft_commit(ften_draft *draft, ften_error *error)
 {
-    if (rename(draft->path, draft->target) != 0)
+    if (!ften_path_replace(draft->path, draft->target))
         return ften_fail_system(error);
     forget(draft);
     return FTEN_OK;
@@ -174,7 +163,7 @@ ften_status ften_draft_commit(ften_draft *draft, ften_error *error)
 void ften_draft_release(ften_draft *draft)
 {
     if (draft->path) {
-        (void)unlink(draft->path);
+        (void)ften_path_remove(draft->path);
         forget(draft);
     }
     free(draft->target);
@@ -184,17 +173,7 @@ void ften_draft_release(ften_draft *draft)
 /* The wait is bounded, because the holder may be a script that is waiting for this process. */
 int ften_folder_lock(const ften_draft *draft)
 {
-    int folder = open_folder(draft);
-    for (int waited = 0; folder >= 0 && waited < LOCK_WAIT_MILLISECONDS; waited++) {
-        if (flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
-            break;
-        (void)nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-    }
-    return folder;
-}
-
-void ften_folder_unlock(int lock)
-{
-    if (lock >= 0)
-        (void)close(lock);
+    char folder[FTEN_PATH_SIZE];
+    return beside(draft, ".", folder) ? ften_folder_lock_within(folder, LOCK_WAIT_MILLISECONDS)
+                                      : -1;
 }

@@ -4,6 +4,7 @@
 #define FTEN_SUPPORT_DRAFT_H
 
 #include "fieldtensor/status.h"
+#include "support/platform.h"
 
 /* All zero is no draft. Release it whatever the calls return. */
 typedef struct ften_draft {
@@ -37,6 +38,5 @@ void ften_draft_release(ften_draft *draft);
 /* Takes turns with other writers that commit several drafts in this folder, where the file system
  * allows it. Pass the result to ften_folder_unlock. */
 int ften_folder_lock(const ften_draft *draft);
-void ften_folder_unlock(int lock);
 
 #endif

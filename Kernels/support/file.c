@@ -2,36 +2,29 @@
 
 #include "support/error.h"
 #include "support/hash.h"
+#include "support/platform.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
 
 ften_status ften_fail_system(ften_error *error)
 {
     if (errno == ENOMEM)
         return ften_fail_memory(error);
-    return ften_fail(error, FTEN_SYSTEM_FAILED, "%s", strerror(errno));
+    return ften_fail(error, FTEN_SYSTEM_FAILED, "%s", ften_explain_errno(errno));
 }
 
 ften_status ften_file_open(const char *path, int *descriptor, int64_t *size, ften_error *error)
 {
-    /* Without O_NONBLOCK a named pipe would wait for a writer. */
-    *descriptor = open(path ? path : "", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat facts;
+    *descriptor = ften_descriptor_open(path ? path : "", FTEN_OPEN_TO_READ);
+    ften_file_facts facts;
     ften_status status = FTEN_OK;
-    if (*descriptor < 0 || fstat(*descriptor, &facts) != 0)
+    if (*descriptor < 0 || !ften_descriptor_facts(*descriptor, &facts))
         status = ften_fail_system(error);
-    else if (!S_ISREG(facts.st_mode))
+    else if (!facts.is_regular)
         status = ften_fail(error, FTEN_BAD_FILE, "it is not a regular file");
     else
-        *size = facts.st_size;
+        *size = facts.size;
     if (status != FTEN_OK && *descriptor >= 0) {
         (void)close(*descriptor);
         *descriptor = -1;
@@ -43,9 +36,8 @@ ften_status ften_file_move_bytes(int descriptor, bool writes, void *bytes, int64
                                  int64_t offset, ften_error *error)
 {
     for (int64_t done = 0; done < count;) {
-        char *at = (char *)bytes + done;
-        ssize_t moved = writes ? pwrite(descriptor, at, (size_t)(count - done), offset + done)
-                               : pread(descriptor, at, (size_t)(count - done), offset + done);
+        int64_t moved = ften_descriptor_move(descriptor, writes, (char *)bytes + done, count - done,
+                                             offset + done);
         if (moved == 0)
             return ften_fail(error, FTEN_BAD_FILE, "the file is truncated");
         if (moved < 0 && errno != EINTR)
@@ -57,14 +49,12 @@ ften_status ften_file_move_bytes(int descriptor, bool writes, void *bytes, int64
 
 uint64_t ften_file_stamp(const char *path)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0)
+    ften_file_facts facts;
+    if (!ften_path_facts(path, &facts))
         return errno != ENOENT && errno != ENAMETOOLONG;
-    const uint64_t parts[] = {facts.st_dev,         facts.st_ino,          facts.st_size,
-                              facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec, facts.st_ctime};
-    uint64_t stamp = FTEN_HASH_START;
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        stamp = ften_hash_word(stamp, parts[i]);
+    uint64_t stamp = ften_hash_word(ften_hash_word(FTEN_HASH_START, facts.size), facts.modified);
+    for (size_t i = 0; i < sizeof facts.version / sizeof *facts.version; i++)
+        stamp = ften_hash_word(stamp, facts.version[i]);
     return stamp | 1;
 }
 

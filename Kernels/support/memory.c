@@ -3,12 +3,11 @@
 #include "fieldtensor/memory.h"
 
 #include "support/error.h"
+#include "support/platform.h"
 
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     CACHE_LINE_BYTES = 64,
@@ -34,7 +33,7 @@ static int64_t spare_limit(void)
         long long mib = strtoll(text, NULL, 10);
         return mib <= 0 ? 0 : mib > INT32_MAX ? INT64_MAX / 2 : mib << 20;
     }
-    return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / SHARE_OF_THE_MACHINE;
+    return ften_physical_bytes() / SHARE_OF_THE_MACHINE;
 }
 
 static void push(buffer **list, buffer *entry)
@@ -54,7 +53,7 @@ static buffer *unlink_at(buffer **link)
 static void discard(buffer *list)
 {
     for (buffer *entry; (entry = unlink_at(&list)); free(entry))
-        free(entry->data);
+        ften_aligned_free(entry->data);
 }
 
 /* Under the lock. Returns the oldest spares, beyond those that fit into `bytes`. */
@@ -87,14 +86,12 @@ static buffer *take_spare(int64_t bytes)
 static buffer *new_buffer(int64_t bytes)
 {
     buffer *entry = malloc(sizeof *entry);
-    if (!entry || posix_memalign(&entry->data, HUGE_PAGE_BYTES, (size_t)bytes) != 0) {
+    if (!entry || !(entry->data = ften_aligned_allocate(HUGE_PAGE_BYTES, (size_t)bytes))) {
         free(entry);
         return NULL;
     }
     entry->bytes = bytes;
-#ifdef MADV_HUGEPAGE
-    (void)madvise(entry->data, (size_t)bytes, MADV_HUGEPAGE);
-#endif
+    ften_advise_huge_pages(entry->data, (size_t)bytes);
     return entry;
 }
 
@@ -118,8 +115,8 @@ ften_status ften_host_allocate(int64_t count, size_t size, void **data, ften_err
                          count, size);
     if (bytes / 2 >= HUGE_PAGE_BYTES)
         *data = allocate_large(bytes);
-    else if (posix_memalign(data, CACHE_LINE_BYTES, bytes ? (size_t)bytes : 1) != 0)
-        *data = NULL;
+    else
+        *data = ften_aligned_allocate(CACHE_LINE_BYTES, bytes ? (size_t)bytes : 1);
     return *data ? FTEN_OK
                  : ften_fail(error, FTEN_NO_MEMORY, "out of memory: %" PRId64 " bytes are needed",
                              bytes);
@@ -128,12 +125,7 @@ ften_status ften_host_allocate(int64_t count, size_t size, void **data, ften_err
 /* Whole huge pages only, so that none is split. */
 static bool offer_pages_to_system(const buffer *entry)
 {
-#ifdef MADV_FREE
-    return madvise(entry->data, (size_t)(entry->bytes & -(int64_t)HUGE_PAGE_BYTES), MADV_FREE) == 0;
-#else
-    (void)entry;
-    return false;
-#endif
+    return ften_offer_pages(entry->data, (size_t)(entry->bytes & -(int64_t)HUGE_PAGE_BYTES));
 }
 
 static buffer *take_from_use(const void *data)
@@ -151,7 +143,7 @@ void ften_host_free(void *data)
 {
     buffer *entry = data && (uintptr_t)data % HUGE_PAGE_BYTES == 0 ? take_from_use(data) : NULL;
     if (!entry) {
-        free(data);
+        ften_aligned_free(data);
         return;
     }
     int64_t limit = spare_limit();
@@ -178,5 +170,5 @@ static void after_fork(void)
 
 __attribute__((constructor)) static void watch_for_forks(void)
 {
-    pthread_atfork(before_fork, after_fork, after_fork);
+    ften_watch_forks(before_fork, after_fork, after_fork);
 }

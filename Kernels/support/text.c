@@ -1,10 +1,12 @@
 #include "support/text.h"
 
+#include "fieldtensor/memory.h"
 #include "support/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool reserve(ften_text *text, size_t more)
 {
@@ -47,4 +49,17 @@ ften_status ften_text_finish(ften_text *text, char **string, ften_error *error)
     }
     *string = finished.data;
     return FTEN_OK;
+}
+
+ften_status ften_text_hand_over(ften_text *text, char **string, ften_error *error)
+{
+    char *finished;
+    FTEN_TRY(ften_text_finish(text, &finished, error));
+    size_t size = strlen(finished) + 1;
+    void *copy;
+    ften_status status = ften_host_allocate(1, size, &copy, error);
+    if (status == FTEN_OK)
+        *string = memcpy(copy, finished, size);
+    free(finished);
+    return status;
 }

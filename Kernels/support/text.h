@@ -19,4 +19,7 @@ __attribute__((format(printf, 2, 3))) void ften_text_append(ften_text *text, con
 /* Hands the string to the caller, who frees it, and leaves `text` empty whatever the outcome. */
 ften_status ften_text_finish(ften_text *text, char **string, ften_error *error);
 
+/* The same, for a caller of the public API, who releases it with ften_host_free. */
+ften_status ften_text_hand_over(ften_text *text, char **string, ften_error *error);
+
 #endif

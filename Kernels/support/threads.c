@@ -2,11 +2,11 @@
 
 #include "support/arithmetic.h"
 #include "support/cores.h"
+#include "support/platform.h"
 #include "support/settings.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 
 enum {
@@ -120,21 +120,8 @@ static void *serve(void *unused)
 /* Under the lock. */
 static bool start_thread(void *(*routine)(void *))
 {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    sigset_t blocked;
-    sigset_t callers;
-    sigfillset(&blocked);
-    /* A blocked fault would end the process without its crash report. */
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    pthread_sigmask(SIG_SETMASK, &blocked, &callers);
     pthread_t thread;
-    bool started = pthread_create(&thread, &attributes, routine, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    pthread_attr_destroy(&attributes);
+    bool started = ften_thread_create(&thread, STACK_BYTES, routine);
     if (started) {
         ften_cores_grant(known_cores(), thread);
         pthread_detach(thread);
@@ -212,5 +199,5 @@ static void start_afresh_in_child(void)
 
 __attribute__((constructor)) static void watch_for_forks(void)
 {
-    pthread_atfork(NULL, NULL, start_afresh_in_child);
+    ften_watch_forks(NULL, NULL, start_afresh_in_child);
 }

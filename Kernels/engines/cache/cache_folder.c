@@ -1,11 +1,11 @@
 #include "engines/cache/cache_folder.h"
 
 #include "support/error.h"
+#include "support/platform.h"
 #include "support/settings.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -78,7 +78,7 @@ ften_status ften_cache_folder(char folder[FTEN_CACHE_FOLDER_SIZE], ften_error *e
 }
 
 typedef struct cached_file {
-    struct timespec used;
+    int64_t used; /* in nanoseconds */
     int64_t bytes;
     const char *name;
 } cached_file;
@@ -90,26 +90,32 @@ static int is_ours(const struct dirent *entry)
 
 static int newest_first(const void *first, const void *second)
 {
-    struct timespec a = ((const cached_file *)first)->used;
-    struct timespec b = ((const cached_file *)second)->used;
-    if (a.tv_sec != b.tv_sec)
-        return a.tv_sec < b.tv_sec ? 1 : -1;
-    return (a.tv_nsec < b.tv_nsec) - (a.tv_nsec > b.tv_nsec);
+    int64_t a = ((const cached_file *)first)->used;
+    int64_t b = ((const cached_file *)second)->used;
+    return (a < b) - (a > b);
 }
 
-static void remove_oldest(int folder, struct dirent **entries, cached_file *files, int count)
+static bool path_of(const char *folder, const char *name, char path[PATH_MAX])
 {
+    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
+}
+
+static void remove_oldest(const char *folder, struct dirent **entries, cached_file *files,
+                          int count)
+{
+    char path[PATH_MAX];
     for (int i = 0; i < count; i++) {
-        struct stat status = {0};
-        (void)fstatat(folder, entries[i]->d_name, &status, AT_SYMLINK_NOFOLLOW);
-        files[i] = (cached_file){status.st_mtim, status.st_size, entries[i]->d_name};
+        ften_file_facts facts = {0};
+        if (path_of(folder, entries[i]->d_name, path))
+            (void)ften_path_facts(path, &facts);
+        files[i] = (cached_file){facts.modified, facts.size, entries[i]->d_name};
     }
     qsort(files, (size_t)count, sizeof *files, newest_first);
     int64_t room = (int64_t)ften_positive_setting("FIELDTENSOR_CACHE_MIB", DEFAULT_MIB) << 20;
     for (int i = 0; i < count; i++) {
         room -= files[i].bytes;
-        if (room < 0 && i > 0)
-            (void)unlinkat(folder, files[i].name, 0);
+        if (room < 0 && i > 0 && path_of(folder, files[i].name, path))
+            (void)unlink(path);
     }
 }
 
@@ -120,11 +126,8 @@ void ften_cache_folder_trim(const char *folder)
     if (count < 0)
         return;
     cached_file *files = calloc((size_t)count + 1, sizeof *files);
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (files && descriptor >= 0)
-        remove_oldest(descriptor, entries, files, count);
-    if (descriptor >= 0)
-        close(descriptor);
+    if (files)
+        remove_oldest(folder, entries, files, count);
     free(files);
     for (int i = 0; i < count; i++)
         free(entries[i]);

@@ -22,10 +22,18 @@ enum {
     POLL_NANOSECONDS = 2000000
 };
 
-/* None may change a value. Without the C library, a compiler alone is enough. */
+#ifdef __APPLE__
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#define LINKED_WITH "-lSystem" /* its linker insists */
+#else
+#define LINKED_WITH "-nostdlib" /* so a compiler alone is enough */
+#endif
+
+/* None may change a value. */
 static const char *const flags[] = {
     "-std=gnu11", "-O2",     "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector",
-    "-fPIC",      "-shared", "-nostdlib",         "-pipe",           "-w",
+    "-fPIC",      "-shared", LINKED_WITH,         "-pipe",           "-w",
     NULL};
 
 static bool try_path(ften_compiler *compiler, const char *folder, int folder_length,

@@ -2,8 +2,8 @@
 
 #include "engines/cache/background.h"
 #include "support/error.h"
+#include "support/platform.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 static ften_status open_entry(const ften_kernel_request *request, ften_cache_entry *entry,
@@ -15,11 +15,11 @@ static ften_status open_entry(const ften_kernel_request *request, ften_cache_ent
         FTEN_TRY(request->waits
                      ? ften_cache_entry_build(entry, request->keep_waiting, request->context, error)
                      : ften_build_in_background(entry, error));
-    *library = dlopen(entry->path, RTLD_NOW | RTLD_LOCAL);
+    *library = ften_library_open(entry->path);
     if (!*library)
         return ften_fail(error, FTEN_SYSTEM_FAILED,
                          "it cannot be loaded from the kernel cache (mounted noexec?): %s",
-                         dlerror());
+                         ften_library_failure());
     return FTEN_OK;
 }
 

@@ -12,7 +12,7 @@ typedef struct ften_kernel_request {
     void *context;
 } ften_kernel_request;
 
-/* `*library` is for dlsym and dlclose. A kernel that is still being built is a failure that says
+/* `*library` is from ften_library_open. A kernel that is still being built is a failure that says
  * so. */
 ften_status ften_kernel_cache_open(const ften_kernel_request *request, void **library,
                                    bool *was_damaged, ften_error *error);

@@ -11,7 +11,7 @@ find_path(SLEEF_INCLUDE_DIR sleef.h)
 find_library(SLEEF_LIBRARY sleef)
 set(has_sleef OFF)
 if(SLEEF_INCLUDE_DIR AND SLEEF_LIBRARY AND
-   (avx2 IN_LIST ften_instruction_sets OR CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64"))
+   (avx2 IN_LIST ften_instruction_sets OR CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$"))
   set(has_sleef ON)
   target_link_libraries(ften_settings INTERFACE "${SLEEF_LIBRARY}")
 else()

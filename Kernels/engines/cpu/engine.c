@@ -6,8 +6,8 @@
 #include "engines/cpu/sweep.h"
 #include "engines/report.h"
 #include "support/error.h"
+#include "support/platform.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +30,7 @@ typedef struct ften_loaded_kernel {
 static void unload(loaded_kernel *kernel)
 {
     if (kernel->library)
-        dlclose(kernel->library);
+        ften_library_close(kernel->library);
     free(kernel->source);
     free(kernel);
 }
@@ -79,8 +79,9 @@ static ften_status load(const ften_job *job, const ften_signature *signature, lo
     if (status != FTEN_OK)
         return status;
 
-    const ften_routine *_Atomic *library = dlsym(kernel->library, FTEN_LIBRARY_SYMBOL);
-    kernel->run = (ften_kernel *)dlsym(kernel->library, FTEN_KERNEL_SYMBOL);
+    const ften_routine *_Atomic *library =
+        ften_library_symbol(kernel->library, FTEN_LIBRARY_SYMBOL);
+    kernel->run = (ften_kernel *)ften_library_symbol(kernel->library, FTEN_KERNEL_SYMBOL);
     if (!library || !kernel->run)
         return ften_fail(error, FTEN_SYSTEM_FAILED, "the compiler's output lacks the kernel");
     /* Another program may be running the same library already. */

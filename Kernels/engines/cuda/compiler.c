@@ -3,8 +3,6 @@
 #include "engines/cuda/driver.h"
 #include "engines/cuda/toolkit.h"
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <nvrtc.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -12,6 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#ifdef _WIN32
+#define NVRTC_NAME(major) "nvrtc64_" major "0_0.dll"
+#define BUILTINS_NAME "nvrtc-builtins64_%d%d.dll"
+#else
+#define NVRTC_NAME(major) "libnvrtc.so." major
+#define BUILTINS_NAME "libnvrtc-builtins.so.%d.%d"
+#endif
 
 #define NVRTC_FUNCTIONS(X)                                                                         \
     X(nvrtcVersion)                                                                                \
@@ -48,30 +54,29 @@ static compiler compilers[NEWEST_MAJOR + 1];
 /* NVRTC opens its builtins by bare name, which fails unless their folder is on the search path. */
 static void preload_builtins(const compiler *nvrtc)
 {
-    Dl_info library;
+    char path[FTEN_PATH_SIZE];
     int major, minor;
-    if (!dladdr((void *)nvrtc->nvrtcVersion, &library) ||
+    if (!ften_library_path((void *)nvrtc->nvrtcVersion, path) ||
         nvrtc->nvrtcVersion(&major, &minor) != NVRTC_SUCCESS)
         return;
-    const char *slash = strrchr(library.dli_fname, '/');
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d",
-             slash ? (int)(slash + 1 - library.dli_fname) : 0, library.dli_fname, major, minor);
-    (void)dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    int folder = ften_folder_length(path);
+    snprintf(path + folder, sizeof path - (size_t)folder, BUILTINS_NAME, major, minor);
+    (void)ften_library_open(path);
 }
 
 static bool load(compiler *nvrtc, int major)
 {
     char name[32];
-    snprintf(name, sizeof name, "libnvrtc.so.%d", major);
+    snprintf(name, sizeof name, NVRTC_NAME("%d"), major);
     void *library = ften_open_toolkit_library(name);
     if (!library)
         return false;
     bool is_complete = true;
-#define LOAD(name) is_complete &= (nvrtc->name = (__typeof__(name) *)dlsym(library, #name)) != NULL;
+#define LOAD(name)                                                                                 \
+    is_complete &= (nvrtc->name = (__typeof__(name) *)ften_library_symbol(library, #name)) != NULL;
     NVRTC_FUNCTIONS(LOAD)
     nvrtc->set_flow_callback =
-        (__typeof__(nvrtc->set_flow_callback))dlsym(library, "nvrtcSetFlowCallback");
+        (__typeof__(nvrtc->set_flow_callback))ften_library_symbol(library, "nvrtcSetFlowCallback");
     if (is_complete)
         preload_builtins(nvrtc);
     return is_complete;
@@ -101,7 +106,8 @@ static ften_status find_compiler(int architecture, int driver_version, const com
         return ften_fail(error, FTEN_NO_DEVICE,
                          "CUDA's run-time compiler is missing: this GPU and driver need %s; "
                          "install the CUDA Toolkit, or set CUDA_HOME to its folder",
-                         suits_newest ? "libnvrtc.so.13 or libnvrtc.so.12" : "libnvrtc.so.12");
+                         suits_newest ? NVRTC_NAME("13") " or " NVRTC_NAME("12")
+                                      : NVRTC_NAME("12"));
     return FTEN_OK;
 }
 

@@ -3,11 +3,16 @@
 #include "mesh/box.h"
 #include "support/error.h"
 
-#include <dlfcn.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
+
+#ifdef _WIN32
+#define DRIVER_NAME "nvcuda.dll"
+#else
+#define DRIVER_NAME "libcuda.so.1" /* the name without a version may be a stub */
+#endif
 
 ften_driver_functions ften_driver;
 
@@ -36,16 +41,17 @@ ften_status ften_driver_status(CUresult result, const char *function, ften_error
 
 static ften_status load_driver(ften_error *error)
 {
-    /* Never closed: the driver does not survive that. The name without a version may be a stub. */
+    /* Never closed: the driver does not survive that. */
     static void *library;
     if (!library)
-        library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+        library = ften_library_open(DRIVER_NAME);
     if (!library)
         return ften_fail(error, FTEN_NO_DEVICE,
-                         "no CUDA device: the NVIDIA driver cannot be loaded (%s)", dlerror());
+                         "no CUDA device: the NVIDIA driver cannot be loaded (%s)",
+                         ften_library_failure());
     const char *missing = NULL;
 #define LOAD(name)                                                                                 \
-    if (!(ften_driver.name = (__typeof__(name) *)dlsym(library, FTEN_QUOTE(name))))                \
+    if (!(ften_driver.name = (__typeof__(name) *)ften_library_symbol(library, FTEN_QUOTE(name))))  \
         missing = #name;
     FTEN_DRIVER_FUNCTIONS(LOAD)
     if (missing)

@@ -4,6 +4,8 @@
 
 #include "fieldtensor/status.h"
 
+#include "support/platform.h"
+
 #include <cuda.h>
 
 /* cuda.h turns these into the versioned names, such as cuMemAlloc_v2, that the driver exports. */
@@ -70,7 +72,7 @@ ften_status ften_driver_status(CUresult result, const char *function, ften_error
     }                                                                                              \
     __attribute__((constructor)) static void watch_for_forks(void)                                 \
     {                                                                                              \
-        pthread_atfork(take_##mutex, drop_##mutex, drop_##mutex);                                  \
+        ften_watch_forks(take_##mutex, drop_##mutex, drop_##mutex);                                \
     }
 
 enum {

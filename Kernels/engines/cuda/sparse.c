@@ -89,7 +89,7 @@ static ften_status write_body(const group *of, char **text, ften_error *error)
         write_gradient(&body, of);
     else
         write_mean(&body, of);
-    return ften_text_finish(&body, text, error);
+    return ften_text_hand_over(&body, text, error);
 }
 
 /* An operator never changes, so the identities that it gets first serve for as long as it lives. */

@@ -6,10 +6,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define FTEN_API extern "C" __attribute__((visibility("default")))
+#ifndef _WIN32
+#define FTEN_VISIBLE __attribute__((visibility("default")))
+#elif defined FTEN_BUILDING
+#define FTEN_VISIBLE __declspec(dllexport)
 #else
-#define FTEN_API extern __attribute__((visibility("default")))
+#define FTEN_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define FTEN_API extern "C" FTEN_VISIBLE
+#else
+#define FTEN_API extern FTEN_VISIBLE
 #endif
 
 typedef enum ften_status {

@@ -3,8 +3,10 @@
 
 #include "fieldtensor/tensor.h"
 
+#ifdef __linux__
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 static void free_tensor(PyObject *capsule)
 {

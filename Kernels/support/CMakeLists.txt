@@ -1,0 +1,8 @@
+if(WIN32)
+  set(system windows)
+else()
+  set(system posix)
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.c ${system}/*.c)
+add_library(ften_support OBJECT ${sources})
+ften_add_objects(ften_support)
