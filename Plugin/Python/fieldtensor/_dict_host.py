@@ -3,166 +3,122 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from . import _host
-from ._errors import Error, checked_count, checked_text
+from . import _dict_axes
+from ._batch import Batch
+from ._dict_axes import MATRIX, Axes
+from ._dict_grid import Geometry, make_mesh
+from ._errors import Error, checked_text
 from ._foreign import Unusable, as_array, as_view
-from ._host import CELL, FIELD, POINT, Array, Host, Loan, Mesh, Piece
+from ._host import CELL, FIELD, POINT, Array, Host, Loan, Piece
 from ._tensor import Metrics, Tensor
-from ._view import View, allocate, device_name, gpu_named
+from ._text import Text
+from ._view import View, allocate, contiguous_strides, device_name, gpu_named, view_of_array
 
-Shape = tuple[int, ...]
-
-
-def _checked_shape(shape: Any) -> Shape:
-    sizes = tuple(shape) if isinstance(shape, Iterable) else (shape,)
-    if not 1 <= len(sizes) <= 3:
-        raise Error(f"shape must be (nz, ny, nx), (ny, nx) or (nx,), not {shape!r}")
-    checked = tuple(checked_count("each size in shape", size, 0, 2**48) for size in sizes)
-    if math.prod(checked) > 2**48:
-        raise Error(f"shape {checked} has too many samples")
-    return checked
+_COMPLEX = "is complex: pass its .real and .imag as two arrays"
 
 
-def _infer_shape(shapes: Mapping[str, Shape]) -> Shape:
-    """The one sample shape that all arrays fit, provided that one of them shows it whole."""
-    if not shapes:
-        raise Error("there is no array to take the samples from: pass shape=")
-    shortest = min(shapes.values(), key=len)
-    listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
-    if len(shortest) > 1 and all(len(shape) == len(shortest) for shape in shapes.values()):
-        readings = [f"shape={shortest[:-1]} if it is"] if len(shortest) <= 4 else []
-        if len(shortest) <= 3:
-            readings.append(f"shape={shortest} if it is not")
-        raise Error(
-            f"cannot tell whether the last axis is components in {listed}: "
-            f"pass {', or '.join(readings) or 'shape='}"
-        )
-    if len(shortest) > 3 or any(shortest not in (s, s[:-1]) for s in shapes.values()):
-        raise Error(f"the arrays do not have the same samples: {listed}")
-    return shortest
-
-
-def _reals(what: str, value: ArrayLike) -> Any:
-    try:
-        return np.asarray(value, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise Error(f"{what} must be numbers, not {value!r}") from error
-
-
-def _xyz(what: str, value: ArrayLike | None, rank: int, default: float) -> tuple[float, ...]:
-    reals = _reals(what, default if value is None else value)
-    if reals.ndim == 0:
-        reals = np.full(rank, reals)
-    if reals.shape not in ((3,), (rank,)):
-        raise Error(f"{what} must be one number, or one per axis in the order x, y, z: {value!r}")
-    return (*reals.tolist(), default, default)[:3]
-
-
-def _make_image(
-    shape: Shape,
-    is_cells: bool,
-    spacing: ArrayLike | None,
-    origin: ArrayLike | None,
-    direction: ArrayLike | None,
-) -> Mesh:
-    matrix = _reals("direction", np.eye(3) if direction is None else direction)
-    if matrix.shape not in ((3, 3), (9,)):
-        raise Error(f"direction must be a 3x3 matrix, not of shape {matrix.shape}")
-    if not matrix.any():
-        raise Error("the direction matrix is singular: it is all zero")
-    nx, ny, nz = (*(size + (is_cells and size > 0) for size in reversed(shape)), 1, 1)[:3]
-    return Mesh(
-        _host.IMAGE,
-        extent=(0, nx - 1, 0, ny - 1, 0, nz - 1),
-        origin=_xyz("origin", origin, len(shape), 0.0),
-        spacing=_xyz("spacing", spacing, len(shape), 1.0),
-        direction=matrix.ravel().tolist(),
-    )
-
-
-def _describe(name: str, array: Any, shape: Shape, rank: int) -> Array:
-    """An array with samples of `shape`, to be lent as views of `rank` axes."""
-    if shape not in (array.shape, array.shape[:-1]) or array.shape[len(shape) :] == (0,):
-        wanted = f"{shape} or that and a last axis of components" if shape else "one tuple"
-        return Array(name, why_unusable=f"has shape {array.shape}, not {wanted}")
+def _describe_uniform(name: str, array: Any) -> Array:
+    if array.shape == (0,) or (len(array.shape) > 1 and array.shape != MATRIX):
+        return Array(name, why_unusable=f"has shape {array.shape}, not one tuple")
     dtype = np.dtype(array.dtype).name
     if dtype.startswith("complex"):
-        return Array(name, why_unusable="is complex: pass its .real and .imag as two arrays")
+        return Array(name, why_unusable=_COMPLEX)
 
     def lend() -> Loan:
         view, copied = as_view(array)
-        if not shape and view.gpu is not None:
+        if view.gpu is not None:
             view, copied = view.copied_to(None), view.nbytes
-        if view.shape == shape:
-            view = view.with_axis(len(shape))
-        while len(view.shape) <= rank:
-            view = view.with_axis(0)
-        return Loan(view.columns(), copied)
+        return Loan(Axes("NC", (1,)).channels(view.with_axis(0), ())[0], copied)
 
-    components = math.prod(array.shape[len(shape) :])
-    return Array(name, dtype, components, tuples=math.prod(shape), lend=lend)
+    return Array(name, dtype, math.prod(array.shape), tuples=1, lend=lend)
 
 
-def _take(values: Mapping[str, Any]) -> tuple[dict[str, Any], list[Array]]:
-    """The values that are arrays, and descriptions of the others."""
-    arrays = {}
-    refused = []
-    for name, value in values.items():
-        checked_text("an array's name", name)
-        try:
-            arrays[name] = as_array(value)
-        except Unusable as error:
-            refused.append(Array(name, why_unusable=str(error)))
-    return arrays, refused
+class Values:
+    """Those of a dict's values that are arrays, and descriptions of the others."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.arrays: dict[str, Any] = {}
+        self.refused: list[Array] = []
+        for name, value in values.items():
+            checked_text("an array's name", name)
+            try:
+                self.arrays[name] = as_array(value)
+            except Unusable as error:
+                self.refused.append(Array(name, why_unusable=str(error)))
+
+    def axes(self, shape: Any, letters: Any, is_grid: bool, text: Text | None) -> Axes:
+        if shape is not None and letters is not None:
+            raise Error("with axes the arrays give the shape: leave out shape")
+        if shape is not None:
+            return _dict_axes.of_shape(shape)
+        shapes = {name: array.shape for name, array in self.arrays.items() if array.shape}
+        if self.refused and not shapes:
+            raise Error(f'"{self.refused[0].name}" {self.refused[0].why_unusable}')
+        if letters is not None:
+            read = {n: s for n, s in shapes.items() if text and text.mentions(n, self.arrays)}
+            return _dict_axes.of_letters(letters, read or shapes)
+        return _dict_axes.inferred(shapes, is_grid, bool(text and text.is_elementwise(self.arrays)))
 
 
 def describe_field_data(field_data: Mapping[str, Any]) -> list[Array]:
-    arrays, refused = _take(field_data)
-    return [_describe(name, array, (), 1) for name, array in arrays.items()] + refused
+    values = Values(field_data)
+    return [_describe_uniform(*item) for item in values.arrays.items()] + values.refused
 
 
 class DictHost(Host):
     def __init__(
         self,
-        data: Mapping[str, Any],
+        values: Values,
+        axes: Axes,
+        geometry: Geometry,
         is_cells: bool,
         device: str,
-        shape: Sequence[int] | None,
-        spacing: ArrayLike | None,
-        origin: ArrayLike | None,
-        direction: ArrayLike | None,
+        batch: Batch,
     ) -> None:
         super().__init__()
+        self.axes = axes
+        self.shape = axes.sizes_of("ZYXN")
+        self.batch = batch
+        batch.set_shape(axes.sizes_of("B"))
         self._device = device
         self._gpus: set[int] = set()
-        self._outputs: dict[str, View] = {}
-        arrays, refused = _take(data)
-        if shape is not None:
-            self.shape = _checked_shape(shape)
-        elif refused and not any(array.shape for array in arrays.values()):
-            raise Error(f'"{refused[0].name}" {refused[0].why_unusable}')
-        else:
-            self.shape = _infer_shape({name: a.shape for name, a in arrays.items() if a.shape})
-
-        # A bare list of samples may be a point cloud, along which a derivative means nothing.
-        count = math.prod(self.shape)
-        mesh, rank = Mesh(_host.NO_MESH, point_count=count, cell_count=count), 1
-        if len(self.shape) > 1 or any(v is not None for v in (shape, spacing, origin, direction)):
-            mesh, rank = _make_image(self.shape, is_cells, spacing, origin, direction), 3
+        self._views: dict[str, View] = {}  # of the arrays that have been read
+        self._outputs: dict[str, tuple[Array, bool, View]] = {}  # and whether each is uniform
+        mesh, self._positions = make_mesh(axes, geometry, is_cells)
         self.pieces = [Piece(mesh, ([], [], []))]
         sampled = self.pieces[0].data[CELL if is_cells else POINT]
-        for name, array in arrays.items():
+        for name, array in values.arrays.items():
             if array.shape:
-                sampled.append(_describe(name, array, self.shape, rank))
+                sampled.append(self._describe(name, array))
             else:
-                self.pieces[0].data[FIELD].append(_describe(name, array, (), 1))
-        sampled += refused
+                self.pieces[0].data[FIELD].append(_describe_uniform(name, array))
+        sampled += values.refused
+
+    def _describe(self, name: str, array: Any) -> Array:
+        components = self.axes.components_of(array.shape)
+        if components is None:
+            return Array(name, why_unusable=f"has shape {array.shape}, not {self.axes.wanted()}")
+        dtype = np.dtype(array.dtype).name
+        if dtype.startswith("complex"):
+            return Array(name, why_unusable=_COMPLEX)
+        # Not `self`: a cycle would keep a step's arrays until the next collection of garbage.
+        axes, batch, views = self.axes, self.batch, self._views
+
+        def lend() -> Loan:
+            views[name], converted = (views[name], 0) if name in views else as_view(array)
+            channels, copied = axes.channels(views[name], batch.item())
+            return Loan(channels, converted + copied)
+
+        return Array(name, dtype, math.prod(components), tuples=math.prod(self.shape), lend=lend)
+
+    def description(self) -> tuple[Any, ...]:
+        self.batch.item()
+        return super().description()
 
     def add_field_data(self, arrays: Sequence[Array]) -> None:
         """They also take the place of values that are no arrays."""
@@ -184,18 +140,33 @@ class DictHost(Host):
         return loan
 
     def lend_positions(self, piece: int) -> Loan:
-        raise Error(f"the program needs a grid: pass shape={self.shape} if the samples lie on one")
+        if not self._positions:
+            raise Error(f"the program needs a grid: {self._advice_for_grid()}")
+        return Loan(tuple(view_of_array(axis)[0] for axis in self._positions))
+
+    def _advice_for_grid(self) -> str:
+        return f"pass shape={self.shape} if the samples lie on one"
 
     def add_array(self, piece: int, association: int, array: Array, gpu: int | None) -> int:
-        samples = () if association == FIELD else self.shape
-        components = (array.components,) if array.components > 1 else ()
-        view = self._outputs[str(array.name)] = allocate(
-            samples + components, str(array.dtype), gpu
-        )
-        return view.address
+        if self.axes.doubt and array.components > 1:
+            raise Error(self.axes.doubt)
+        name, item, is_uniform = str(array.name), self.batch.item(), association == FIELD
+        if not any(item):
+            samples = () if is_uniform else self.shape
+            components = (array.components,) if array.components > 1 else ()
+            shape = self.axes.sizes_of("B") + samples + components
+            self._outputs[name] = array, is_uniform, allocate(shape, str(array.dtype), gpu)
+        view = self._outputs[name][2]
+        return view.address + view.itemsize * sum(i * s for i, s in zip(item, view.strides))
 
-    def result(self) -> dict[str, Any]:
-        return {
-            name: view.numpy() if view.gpu is None else Tensor._of(view, Metrics(zero_copy=False))
-            for name, view in self._outputs.items()
-        }
+    def _result_of(self, name: str) -> Any:
+        array, is_uniform, view = self._outputs[name]
+        rank = len(self.axes.sizes)
+        if array.components == 9 and any(len(v.shape) == rank + 2 for v in self._views.values()):
+            shape = view.shape[:-1] + MATRIX
+            view = view._replace(shape=shape, strides=contiguous_strides(shape))
+        view = self.axes.in_given_order(view, is_uniform)
+        return view.numpy() if view.gpu is None else Tensor._of(view, Metrics(zero_copy=False))
+
+    def result(self) -> Any:
+        return {name: self._result_of(name) for name in self._outputs}

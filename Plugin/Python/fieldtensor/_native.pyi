@@ -19,6 +19,14 @@ def copy(source: View, destination: View, /) -> None: ...
 def gpu_named(device: str, /) -> int | None: ...
 def advise_huge_pages(address: int, size: int, /) -> None: ...
 
+# Program text
+
+def tokens(text: str, /) -> list[tuple[int, str]]:
+    """Each with its ften_span_kind."""
+
+def words() -> tuple[tuple[str, bool, str], ...]:
+    """The catalogue: each name, whether it is a function, and its group."""
+
 # Datasets
 
 def create_session() -> object: ...

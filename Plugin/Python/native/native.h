@@ -16,6 +16,7 @@ extern PyMethodDef memory_functions[];
 extern PyMethodDef scaling_functions[];
 extern PyMethodDef calculation_functions[];
 extern PyMethodDef table_functions[];
+extern PyMethodDef text_functions[];
 
 /* Raises fieldtensor.Error and returns null. */
 PyObject *raise_error(const ften_error *error);

@@ -2,7 +2,7 @@ ften_add_pytest(
   python.package COST 20
   FILES test_dlpack.py test_docs.py test_evaluate_dict.py test_evaluate_vtk.py test_from_tensor.py
         test_process.py test_to_tensor.py test_torch.py
-        test_notebook.py test_scaling.py)
+        test_notebook.py test_scaling.py test_xarray.py)
 
 if(TARGET ften_standin_driver)
   ften_add_script_test(

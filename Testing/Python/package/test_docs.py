@@ -6,7 +6,10 @@ import pytest
 from doc_examples import DOCS, examples
 
 
-@pytest.mark.parametrize(("page", "needs"), [("python.md", "vtkmodules"), ("pytorch.md", "torch")])
+@pytest.mark.parametrize(
+    ("page", "needs"),
+    [("python.md", "vtkmodules"), ("arrays.md", "xarray"), ("pytorch.md", "torch")],
+)
 def test_examples_print_what_their_comments_say(page, needs, capsys):
     pytest.importorskip(needs)
     namespace = {}

@@ -129,15 +129,90 @@ def test_unread_values_may_be_anything():
     assert_array_equal(ft.evaluate(data, "a", shape=(2,))["Result"], [1, 2])
 
 
+@pytest.mark.parametrize("shape", [(5, 3), SHAPE, (2, 3, 4, 5, 300)])
+@pytest.mark.parametrize("order", "CF")
+def test_an_elementwise_program_needs_no_shape(shape, order):
+    a, b = (np.asarray(x, order=order) for x in np.random.default_rng(2).random((2, *shape)))
+    program = "def twice(v) = 2 * v\na_sum = twice(a) + k * b; c = max(sin(a), (b), pi / 8)"
+    out = ft.evaluate({"a": a, "b": b, "k": 3}, program)
+    assert_allclose(out["a_sum"], 2 * a + 3 * b)
+    assert_allclose(out["c"], np.maximum(np.maximum(np.sin(a), b), np.pi / 8))
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        *("mag(a)", "a / norm(a)", "a - max(hypot(a, a))", "softmax(a)", "a - field_mean(a)"),
+        *("ddx(a)", "a[0]", "a_X", '"a_0"', "{a, a}", "a @ a", "a * iHat", "a * g", "a + indexX"),
+    ],
+)
+def test_any_other_program_must_be_told_the_shape(program):
+    with pytest.raises(ft.Error, match=r"shape=\(5,\) if it is, or shape=\(5, 3\) if it is not"):
+        ft.evaluate({"a": U[0, 0]}, program, field_data={"g": (1, 2, 3)})
+
+
+def test_coordinates_make_the_grid_rectilinear():
+    x, y, z = [0, 1, 3, 4, 8], [9.0, 7, 2, 1], np.float32([0, 0.5, 2])
+    out = ft.evaluate({"p": P}, "g = grad(p); c = coords", shape=SHAPE, coordinates=(x, y, z))
+    assert_allclose(out["g"], np.stack(np.gradient(P, np.float64(z), y, x)[::-1], axis=-1))
+    assert_array_equal(out["c"][1, 2, 3], [4, 2, 0.5])
+
+
+def test_the_coordinates_of_cells_are_their_edges():
+    arguments = {"coordinates": ([0, 1, 4],), "association": "cell"}
+    out = ft.evaluate({"a": [1, 10]}, "x = coordsX; total = integrate(a)", **arguments)
+    assert out["x"].tolist() == [0.5, 2.5] and out["total"] == 31
+
+
+@pytest.mark.parametrize("axes", ["BCXY", "BYXC", "XCBY", "CYXB"])
+def test_axes_name_the_order_and_nothing_crosses_a_batch(axes):
+    def arranged(array, letters):
+        return np.einsum(f"{letters}->{''.join(a for a in axes if a in letters)}", array)
+
+    out = ft.evaluate(
+        {"U": arranged(U, "BYXC"), "p": arranged(P, "BYX")},
+        "d = ddx(U); e = ddy(p) + ddz(p) - field_mean(p); top = field_max(U); low = field_min(p)",
+        axes=axes,
+        spacing=(2, 4),
+    )
+    assert_allclose(out["d"], arranged(np.gradient(U, 2, axis=2), "BYXC"))
+    e = np.gradient(P, 4, axis=1) - P.mean(axis=(1, 2), keepdims=True)
+    assert_allclose(out["e"], arranged(e, "BYX"))
+    assert_array_equal(out["top"], arranged(U.max(axis=(1, 2)), "BC"))
+    assert_array_equal(out["low"], P.min(axis=(1, 2)))
+
+
+def test_a_grid_may_lack_any_axis_and_a_batch_may_have_several():
+    out = ft.evaluate({"a": U}, "ddz(a) + coordsX", axes="BZBX", spacing=(2, 4))
+    assert_allclose(out["Result"], np.gradient(U, 4, axis=1) + [0, 2, 4])
+
+
+def test_each_field_of_a_batch_has_its_own_time_average():
+    series = ft.Series([0, 1, 2], lambda step: {"a": U[..., step]})
+    out = ft.Session().evaluate(series, "time_mean(a)", axes="BYX")
+    assert_allclose(out["Result"], U.mean(axis=-1))
+
+
+def test_a_table_takes_no_batch():
+    with pytest.raises(ft.Error, match="pass one of its 3 fields"):
+        ft.table({"p": P}, "field_mean(p)", axes="BYX")
+
+
+@pytest.mark.parametrize("arguments", [{"shape": (4,)}, {"axes": "XC"}, {"axes": "XCC"}])
+def test_two_axes_of_three_are_a_matrix(arguments):
+    a = np.random.default_rng(3).random((4, 3, 3))
+    out = ft.evaluate({"A": a, "v": a[:, 0]}, "B = A @ R; w = A @ v", field_data={"R": a[0]}, **arguments)
+    assert_allclose(out["B"], a @ a[0])
+    assert_allclose(out["w"], np.einsum("nij,nj->ni", a, a[:, 0]))
+
+
 MASKED = np.ma.masked_equal([1, 2], 2)
 
 
 @pytest.mark.parametrize(
     ("data", "arguments", "message"),
     [
-        ({"a": U[0, 0]}, {}, r"shape=\(5,\) if it is, or shape=\(5, 3\) if it is not"),
-        ({"a": U}, {}, r"last axis is components.*shape=\(3, 4, 5\)"),
-        ({"a": P, "b": P}, {}, "last axis is components"),
+        ({"a": U[0, 0], "b": P[0]}, {}, "last axis is components"),
         ({"a": [1, 2], "b": [1]}, {}, r"same samples: a \(2,\), b \(1,\)"),
         ({"a": P}, {"shape": (5, 4, 3)}, r"has shape \(3, 4, 5\), not \(5, 4, 3\)"),
         ({"a": np.moveaxis(U, -1, 0)}, {"shape": SHAPE}, r"has shape \(3, 3, 4, 5\)"),
@@ -153,6 +228,18 @@ MASKED = np.ma.masked_equal([1, 2], 2)
         ({"a": [1]}, {"shape": (-1,)}, "whole number"),
         ({"a": [1]}, {"spacing": (1, 1)}, "order x, y, z"),
         ({"a": [1]}, {"direction": np.zeros((3, 3))}, "singular"),
+        ({"a": P}, {"axes": "BXY", "shape": (4, 5)}, "leave out shape"),
+        ({"a": P}, {"axes": "TXY"}, "B for each axis of a batch"),
+        ({"a": P}, {"axes": "XXY"}, "a letter for each axis"),
+        ({"a": P}, {"axes": "XY"}, r"'XY', but .a. has shape \(3, 4, 5\)"),
+        ({"a": P}, {"axes": "BXYZ"}, r"has shape \(3, 4, 5\)"),
+        ({"a": P[:0]}, {"axes": "BXY"}, "the batch is empty"),
+        ({"a": np.zeros((4, 2, 2))}, {"shape": (4,)}, r"has shape \(4, 2, 2\)"),
+        ({"a": [1, 2]}, {"coordinates": ([0, 1, 2],)}, r"shape \(3,\), but that axis has 2 points"),
+        ({"a": [1, 2]}, {"coordinates": ([0, 1],), "association": "cell"}, "3 cell edges"),
+        ({"a": [1, 2]}, {"coordinates": [0, 1]}, r"must be \(x,\)"),
+        ({"a": [1, 2, 3]}, {"coordinates": ([0, 2, 1],)}, "rise or fall"),
+        ({"a": [1, 2]}, {"coordinates": ([0, 1],), "spacing": 1}, "leave out spacing"),
         ({"a": [1]}, {"border": "wrap"}, "'periodic'"),
         ({"a": [1]}, {"border": ("edge", "zero")}, "three for x, y and z"),
         ({"a": [1]}, {"device": "gpu"}, "gpu"),
