@@ -5,6 +5,7 @@
 #include "support/threads.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     RUN = 1024 /* samples */
@@ -12,84 +13,130 @@ enum {
 
 typedef struct addition {
     const ften_time_tally *tally;
-    const ften_step_values *values;
+    ften_step_values values;
     double elapsed;
 } addition;
 
-/* Mean: count and sum. Spread: count, mean and squares. Extremes: the value, or NaN. Integral: the
- * sum, and the last step's value. */
+/* Mean: the sum. Spread: mean and squares. Extremes: the value, or NaN. Integral: the sum, and the
+ * last step's value. Each state is an array of tuples, like the result. */
 static int state_count(ften_supply_kind kind)
 {
-    return kind == FTEN_SUPPLY_TIME_STD                                   ? 3
-           : kind == FTEN_SUPPLY_TIME_MIN || kind == FTEN_SUPPLY_TIME_MAX ? 1
-                                                                          : 2;
+    return kind == FTEN_SUPPLY_TIME_STD || kind == FTEN_SUPPLY_TIME_INTEGRAL ? 2 : 1;
 }
 
-static double *state_of(const ften_time_tally *tally, int component, int which)
+static bool counts_steps(ften_supply_kind kind)
 {
-    return tally->states + (component * state_count(tally->kind) + which) * tally->count;
+    return kind == FTEN_SUPPLY_TIME_MEAN || kind == FTEN_SUPPLY_TIME_STD;
+}
+
+static int64_t size_of(const ften_time_tally *tally)
+{
+    return tally->count * tally->components;
 }
 
 ften_status ften_time_tally_start(ften_time_tally *tally, ften_error *error)
 {
-    int states = state_count(tally->kind);
-    FTEN_TRY(ften_host_allocate(tally->count * tally->components, (size_t)states * sizeof(double),
+    int64_t size = size_of(tally);
+    FTEN_TRY(ften_host_allocate(size, (size_t)state_count(tally->kind) * sizeof(double),
                                 (void **)&tally->states, error));
-    for (int c = 0; c < tally->components; c++) {
-        for (int which = 0; which < states; which++) {
-            bool is_value = states == 1 || (tally->kind == FTEN_SUPPLY_TIME_INTEGRAL && which == 1);
-            double *state = state_of(tally, c, which);
-            for (int64_t i = 0; i < tally->count; i++)
-                state[i] = is_value ? NAN : 0;
-        }
+    if (counts_steps(tally->kind) && !(tally->gaps = calloc((size_t)size, sizeof *tally->gaps)))
+        return ften_fail_memory(error);
+    for (int which = 0; which < state_count(tally->kind); which++) {
+        bool is_sum = counts_steps(tally->kind) || (tally->kind == FTEN_SUPPLY_TIME_INTEGRAL && !which);
+        for (int64_t i = 0; i < size; i++)
+            tally->states[which * size + i] = is_sum ? 0 : NAN;
     }
     return FTEN_OK;
 }
 
-static void add_values(const addition *job, int component, int64_t first, int count,
+/* To every `stride`th place of the states, from `first` on. */
+static void add_values(const addition *job, int64_t first, int64_t stride, int count,
                        const double *restrict x)
 {
     const ften_time_tally *tally = job->tally;
-    double *a = state_of(tally, component, 0) + first;
-    double *b = a + (state_count(tally->kind) > 1 ? tally->count : 0);
+    double *a = tally->states + first;
+    double *b = a + (state_count(tally->kind) - 1) * size_of(tally);
     switch (tally->kind) {
     case FTEN_SUPPLY_TIME_MEAN:
         for (int i = 0; i < count; i++) {
-            a[i] += isnan(x[i]) ? 0 : 1;
-            b[i] += isnan(x[i]) ? 0 : x[i];
+            if (isnan(x[i]))
+                tally->gaps[first + i * stride]++;
+            else
+                a[i * stride] += x[i];
         }
         break;
     case FTEN_SUPPLY_TIME_STD:
         /* Welford's update keeps the digits of a small spread around a large mean. */
-        for (int i = 0; i < count; i++) {
-            if (isnan(x[i]))
+        for (int64_t i = 0, at = 0; i < count; i++, at += stride) {
+            if (isnan(x[i])) {
+                tally->gaps[first + at]++;
                 continue;
-            double gap = x[i] - b[i];
-            b[i] += gap / ++a[i];
-            b[i + tally->count] += gap * (x[i] - b[i]);
+            }
+            double deviation = x[i] - a[at];
+            a[at] += deviation / (tally->step_count - tally->gaps[first + at]);
+            b[at] += deviation * (x[i] - a[at]);
         }
         break;
     case FTEN_SUPPLY_TIME_MIN:
-        for (int i = 0; i < count; i++)
-            a[i] = x[i] < a[i] || isnan(a[i]) ? x[i] : a[i];
+        for (int64_t i = 0, at = 0; i < count; i++, at += stride)
+            a[at] = x[i] < a[at] || isnan(a[at]) ? x[i] : a[at];
         break;
     case FTEN_SUPPLY_TIME_MAX:
-        for (int i = 0; i < count; i++)
-            a[i] = x[i] > a[i] || isnan(a[i]) ? x[i] : a[i];
+        for (int64_t i = 0, at = 0; i < count; i++, at += stride)
+            a[at] = x[i] > a[at] || isnan(a[at]) ? x[i] : a[at];
         break;
     default:
-        for (int i = 0; i < count; i++) {
-            a[i] += isnan(x[i]) || isnan(b[i]) ? 0 : (x[i] + b[i]) * (job->elapsed / 2);
-            b[i] = x[i];
+        for (int64_t i = 0, at = 0; i < count; i++, at += stride) {
+            a[at] += isnan(x[i]) || isnan(b[at]) ? 0 : (x[i] + b[at]) * (job->elapsed / 2);
+            b[at] = x[i];
         }
     }
 }
 
-static void add_run(void *context, int64_t index, int thread)
+/* The usual mean, in loops that vectorise. It adds nothing, and gives false, if there is a NaN. */
+#define DEFINE_ADD_NUMBERS(name, type) \
+    static bool name(const type *restrict x, int count, double *restrict sums) \
+    { \
+        int has_nan = 0; \
+        for (int i = 0; i < count; i++) \
+            has_nan |= x[i] != x[i] ? 1 : 0; \
+        for (int i = 0; i < count && !has_nan; i++) \
+            sums[i] += x[i]; \
+        return !has_nan; \
+    }
+DEFINE_ADD_NUMBERS(add_floats, float)
+DEFINE_ADD_NUMBERS(add_doubles, double)
+
+/* For tuples that follow each other, with none left out: a run is of values, not of samples. */
+static void add_run_of_values(void *context, int64_t index, int thread)
 {
     (void)thread;
     const addition *job = context;
-    const ften_step_values *values = job->values;
+    const ften_time_tally *tally = job->tally;
+    ften_view all = *job->values.values;
+    all.shape = (ften_shape){1, {size_of(tally)}, {1}};
+    int64_t first = index * RUN;
+    int count = (int)ften_min(RUN, size_of(tally) - first);
+    double *sums = tally->kind == FTEN_SUPPLY_TIME_MEAN ? tally->states + first : NULL;
+    if (sums && all.dtype == FTEN_FLOAT32 && add_floats((float *)all.data + first, count, sums))
+        return;
+    if (sums && all.dtype == FTEN_FLOAT64 && add_doubles((double *)all.data + first, count, sums))
+        return;
+    double x[RUN];
+    ften_read_doubles(&all, first, count, x);
+    add_values(job, first, 1, count, x);
+}
+
+static bool passes(double mask)
+{
+    return mask != 0 && !isnan(mask);
+}
+
+static void add_run_of_samples(void *context, int64_t index, int thread)
+{
+    (void)thread;
+    const addition *job = context;
+    const ften_step_values *values = &job->values;
     int64_t first = index * RUN;
     int count = (int)ften_min(RUN, values->count - first);
     double mask[RUN], x[RUN];
@@ -98,48 +145,74 @@ static void add_run(void *context, int64_t index, int thread)
     for (int c = 0; c < values->components; c++) {
         ften_read_doubles(&values->values[c], first, count, x);
         for (int i = 0; values->mask && i < count; i++)
-            x[i] = mask[i] == 0 || isnan(mask[i]) ? NAN : x[i];
+            x[i] = passes(mask[i]) ? x[i] : NAN;
         for (int i = 0; values->invalid.bytes && i < count; i++)
             x[i] = values->invalid.bytes[first + i] & values->invalid.bits ? NAN : x[i];
-        add_values(job, c, first, count, x);
+        add_values(job, first * values->components + c, values->components, count, x);
     }
+}
+
+static bool are_tuples(const ften_view *views, int components)
+{
+    for (int c = 0; c < components; c++)
+        if (views[c].dtype != views->dtype || views[c].shape.strides[0] != components ||
+            views[c].data != (char *)views->data + (size_t)c * ften_dtype_size(views->dtype))
+            return false;
+    return true;
 }
 
 void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values, double elapsed,
                          int threads)
 {
-    ften_parallel_for(tally->count < 32 * RUN ? 1 : threads, (tally->count + RUN - 1) / RUN,
-                      add_run, &(addition){tally, values, elapsed});
+    addition job = {tally, *values, elapsed};
+    if (values->mask && values->mask->shape.strides[0] == 0) {
+        double mask;
+        ften_read_doubles(values->mask, 0, 1, &mask);
+        if (passes(mask))
+            job.values.mask = NULL;
+        else if (tally->kind != FTEN_SUPPLY_TIME_INTEGRAL)
+            return;
+    }
+    tally->step_count++;
+    bool is_plain = !job.values.mask && !values->invalid.bytes &&
+                    are_tuples(values->values, values->components);
+    ften_parallel_for(size_of(tally) < 32 * RUN ? 1 : threads,
+                      ((is_plain ? size_of(tally) : tally->count) + RUN - 1) / RUN,
+                      is_plain ? add_run_of_values : add_run_of_samples, &job);
+}
+
+static void release_states(ften_time_tally *tally)
+{
+    ften_host_free(tally->states);
+    free(tally->gaps);
+    tally->states = NULL;
+    tally->gaps = NULL;
 }
 
 ften_status ften_time_tally_finish(ften_time_tally *tally, ften_error *error)
 {
     if (tally->result)
         return FTEN_OK;
-    FTEN_TRY(ften_host_allocate(tally->count * tally->components, ften_dtype_size(tally->real),
-                                &tally->result, error));
-    for (int c = 0; c < tally->components; c++) {
-        const double *state = state_of(tally, c, 0);
-        for (int64_t i = 0; i < tally->count; i++) {
-            double value = state[i];
-            if (tally->kind == FTEN_SUPPLY_TIME_MEAN)
-                value = state[tally->count + i] / value;
-            else if (tally->kind == FTEN_SUPPLY_TIME_STD)
-                value = sqrt(state[2 * tally->count + i] / value);
-            if (tally->real == FTEN_FLOAT32)
-                ((float *)tally->result)[i * tally->components + c] = (float)value;
-            else
-                ((double *)tally->result)[i * tally->components + c] = value;
-        }
+    int64_t size = size_of(tally);
+    FTEN_TRY(ften_host_allocate(size, ften_dtype_size(tally->real), &tally->result, error));
+    for (int64_t i = 0; i < size; i++) {
+        double value = tally->states[i];
+        if (tally->kind == FTEN_SUPPLY_TIME_MEAN)
+            value /= tally->step_count - tally->gaps[i];
+        else if (tally->kind == FTEN_SUPPLY_TIME_STD)
+            value = sqrt(tally->states[size + i] / (tally->step_count - tally->gaps[i]));
+        if (tally->real == FTEN_FLOAT32)
+            ((float *)tally->result)[i] = (float)value;
+        else
+            ((double *)tally->result)[i] = value;
     }
-    ften_host_free(tally->states);
-    tally->states = NULL;
+    release_states(tally);
     return FTEN_OK;
 }
 
 void ften_time_tally_release(ften_time_tally *tally)
 {
-    ften_host_free(tally->states);
+    release_states(tally);
     ften_host_free(tally->result);
-    tally->states = tally->result = NULL;
+    tally->result = NULL;
 }

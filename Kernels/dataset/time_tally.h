@@ -10,7 +10,9 @@ typedef struct ften_time_tally {
     int64_t count;
     int components;
     ften_dtype real; /* of the result */
+    int step_count;  /* that were added */
     double *states;  /* until it is finished */
+    int *gaps;       /* likewise: of those steps, how many each value missed. Mostly untouched. */
     void *result;    /* interleaved tuples */
 } ften_time_tally;
 
