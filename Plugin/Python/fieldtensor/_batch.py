@@ -57,13 +57,11 @@ def calculate_each(
     if not batch or not (batch.shape or batch.why_no_reductions):
         return _native.calculate(session, host, calculation, options)
     session = session or _native.create_session()
-    timeline = host.timeline
+    times, step, identity, steps = host.timeline
     total: dict[str, Any] = {}
     for item in np.ndindex(batch.shape or ()):
         batch.current = item
-        if timeline:
-            times, step, identity, steps = timeline
-            host.timeline = (times, step, hash((identity, item)) | 1, steps)
+        host.timeline = (times, step, hash((identity, item)), steps)
         text, reduces = _native.calculate(session, host, calculation, options)
         if reduces and batch.why_no_reductions:
             raise Error(batch.why_no_reductions)

@@ -11,6 +11,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from . import _native
+from ._batch import calculate_each
 from ._controller import Communicator, is_one_of_several_ranks
 from ._errors import Error, ProgramWarning
 from ._host import Host
@@ -33,7 +34,7 @@ _REPORT_EXTRAS = ("notes", "patch_faces")
 def _calculate(
     session: object, host: Host, calculation: Calculation, options: RunOptions
 ) -> tuple[Any, str, bool]:
-    text, reduces = _native.calculate(session, host, calculation, options)
+    text, reduces = calculate_each(session, host, calculation, options)
     return host.result(), text, reduces
 
 
@@ -67,7 +68,7 @@ def run(call: Call[Result], session: object, data: Any, program: str, request: R
     try:
         communicator = None if request.controller is None else Communicator(request.controller)
         try:
-            host = request.host(data, communicator)
+            host = request.host(data, communicator, program)
             calculation, options = request.calculation(host, program), request.run_options()
         except Exception as error:
             if communicator:
@@ -96,6 +97,7 @@ def evaluate(data: Any, program: str, **arguments: Any) -> Any:
     A VTK or PyVista dataset, composite ones too, gives a shallow copy with the new arrays. A dict
     of arrays gives a dict of the program's outputs; each array has `shape`, (nz, ny, nx), and then
     its component axis if it has one. `spacing`, `origin` and `border` are in the order x, y, z.
+    `axes`, as in "BCXY", names another order. An xarray Dataset gives a Dataset of the outputs.
     A Series gives its step nearest to `time`.
     `controller` makes the call span ranks, and `report` is a dict to fill with what ran.
     docs/python.md describes every argument.

@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Hashable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from ._batch import Batch
 from ._controller import Communicator
-from ._dict_host import DictHost, describe_field_data
+from ._dict_grid import Geometry
+from ._dict_host import DictHost, Values, describe_field_data
 from ._errors import Error, checked_count, checked_number, checked_text, choice_index
+from ._foreign import Unusable, as_array
 from ._host import Host
 from ._program import RunOptions, checked_threads
 from ._series import Series, Steps
+from ._text import Text
+from ._view import View
 from ._vtk_host import VTKHost, is_vtk
+from ._xarray_host import XarrayHost, is_xarray
 
 # In the order of the C enumerations.
 _ASSOCIATIONS = ("auto", "point", "cell")
 _BORDERS = ("edge", "periodic", "mirror", "zero", "periodic_closed", "reflect")
 _ENGINES = ("auto", "interpreter", "compiled")
+
+_ONLY_FOR_DICTS = (
+    "shape, axes, spacing, origin, direction and coordinates are for a dict: a dataset has its own"
+)
 
 
 class Calculation(NamedTuple):
@@ -37,8 +45,17 @@ class Calculation(NamedTuple):
     ignore_patches: bool
 
 
-def _is_dict(data: object) -> bool:
-    return isinstance(data, Mapping) and not is_vtk(data)
+def _fingerprint(value: Any) -> str:
+    """Text that differs if any digit of any array in the value does."""
+    if isinstance(value, Mapping):
+        return _fingerprint(list(value.items()))
+    if isinstance(value, (list, tuple)):
+        return f"[{', '.join(map(_fingerprint, value))}]"
+    try:
+        array = as_array(value)
+    except Unusable:
+        return repr(value)
+    return repr((array.copied_to(None).numpy() if isinstance(array, View) else array).tolist())
 
 
 @dataclass(frozen=True)
@@ -53,9 +70,11 @@ class Request:
     use_boundary_patches: bool = True
     association: str = "auto"
     shape: Sequence[int] | None = None
+    axes: str | Mapping[str, Hashable] | None = None
     spacing: ArrayLike | None = None
     origin: ArrayLike | None = None
     direction: ArrayLike | None = None
+    coordinates: Sequence[ArrayLike] | None = None
     field_data: Mapping[str, ArrayLike] | None = None
     component_names: Mapping[str, Sequence[str | None]] | None = None
     time: float = 0.0
@@ -91,30 +110,52 @@ class Request:
             not self.use_boundary_patches,
         )
 
-    def host(self, data: Any, communicator: Communicator | None) -> Host:
+    def host(self, data: Any, communicator: Communicator | None, program: str | None = None) -> Host:
+        """The program, if there is one, helps to tell what the axes of arrays are."""
+        make_host = partial(
+            self._host_of_step, communicator=communicator, program=program, batch=Batch()
+        )
         if not isinstance(data, Series):
-            return self._host_of_step(data, communicator)
-        given = (self.shape, self.spacing, self.origin, self.direction, self.component_names)
-        with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
-            settings = repr((given, self.field_data))
-        make_host = partial(self._host_of_step, communicator=communicator)
+            return make_host(data)
+        given = (self.shape, self.axes, self._geometry(), self.component_names, self.field_data)
+        settings = _fingerprint((given, self.association))
         return Steps(data, checked_number("time", self.time), settings, make_host).current_host()
 
-    def _host_of_step(self, data: Any, communicator: Communicator | None) -> Host:
-        geometry = (self.shape, self.spacing, self.origin, self.direction)
-        host: Host
-        if _is_dict(data):
-            host = DictHost(data, self.association == "cell", str(self.device), *geometry)
+    def _geometry(self) -> Geometry:
+        return Geometry(self.spacing, self.origin, self.direction, self.coordinates)
+
+    def _array_host(self, data: Any, program: str | None, batch: Batch) -> Host:
+        text = None if program is None else Text(checked_text("program", program))
+        geometry, is_cells, device = self._geometry(), self.association == "cell", str(self.device)
+        if not is_xarray(data):
+            values = Values(data)
+            axes = values.axes(self.shape, self.axes, geometry.is_given, text)
+            return DictHost(values, axes, geometry, is_cells, device, batch)
+        if self.shape is not None or geometry.is_given:
+            raise Error(_ONLY_FOR_DICTS)
+        if is_cells:
+            raise Error("the samples of an xarray Dataset are points: leave out association")
+        return XarrayHost(data, self.axes, text, device, batch)
+
+    def _host_of_step(
+        self, data: Any, communicator: Communicator | None, program: str | None, batch: Batch
+    ) -> Host:
+        if isinstance(data, Mapping) and not is_vtk(data):
+            host = self._array_host(data, program, batch)
             # Nothing says how the ranks' arrays would join, so each is a block of its own.
             rank = communicator.rank if communicator else 0
             host.pieces = [host.pieces[0]._replace(group=rank, block=rank)]
+            if communicator:
+                batch.item()  # refuses a batch: ranks with other numbers of fields would hang
         elif not is_vtk(data):
             kind = type(data).__name__
-            raise Error(f"data must be a dict of arrays or a VTK dataset, not {kind}")
-        elif any(value is not None for value in geometry):
+            advice = "; pass its .to_dataset()" if hasattr(data, "to_dataset") else ""
             raise Error(
-                "shape, spacing, origin and direction are for a dict: a dataset has its own"
+                f"data must be a dict of arrays, an xarray Dataset or a VTK dataset, not {kind}"
+                + advice
             )
+        elif self.shape is not None or self.axes is not None or self._geometry().is_given:
+            raise Error(_ONLY_FOR_DICTS)
         else:
             host = VTKHost(data)
         for name in ("field_data", "component_names"):
