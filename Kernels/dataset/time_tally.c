@@ -42,7 +42,8 @@ ften_status ften_time_tally_start(ften_time_tally *tally, ften_error *error)
     if (counts_steps(tally->kind) && !(tally->gaps = calloc((size_t)size, sizeof *tally->gaps)))
         return ften_fail_memory(error);
     for (int which = 0; which < state_count(tally->kind); which++) {
-        bool is_sum = counts_steps(tally->kind) || (tally->kind == FTEN_SUPPLY_TIME_INTEGRAL && !which);
+        bool is_sum =
+            counts_steps(tally->kind) || (tally->kind == FTEN_SUPPLY_TIME_INTEGRAL && !which);
         for (int64_t i = 0; i < size; i++)
             tally->states[which * size + i] = is_sum ? 0 : NAN;
     }
@@ -94,15 +95,15 @@ static void add_values(const addition *job, int64_t first, int64_t stride, int c
 }
 
 /* The usual mean, in loops that vectorise. It adds nothing, and gives false, if there is a NaN. */
-#define DEFINE_ADD_NUMBERS(name, type) \
-    static bool name(const type *restrict x, int count, double *restrict sums) \
-    { \
-        int has_nan = 0; \
-        for (int i = 0; i < count; i++) \
-            has_nan |= x[i] != x[i] ? 1 : 0; \
-        for (int i = 0; i < count && !has_nan; i++) \
-            sums[i] += x[i]; \
-        return !has_nan; \
+#define DEFINE_ADD_NUMBERS(name, type)                                                             \
+    static bool name(const type *restrict x, int count, double *restrict sums)                     \
+    {                                                                                              \
+        int has_nan = 0;                                                                           \
+        for (int i = 0; i < count; i++)                                                            \
+            has_nan |= x[i] != x[i] ? 1 : 0;                                                       \
+        for (int i = 0; i < count && !has_nan; i++)                                                \
+            sums[i] += x[i];                                                                       \
+        return !has_nan;                                                                           \
     }
 DEFINE_ADD_NUMBERS(add_floats, float)
 DEFINE_ADD_NUMBERS(add_doubles, double)

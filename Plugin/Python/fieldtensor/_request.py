@@ -110,7 +110,9 @@ class Request:
             not self.use_boundary_patches,
         )
 
-    def host(self, data: Any, communicator: Communicator | None, program: str | None = None) -> Host:
+    def host(
+        self, data: Any, communicator: Communicator | None, program: str | None = None
+    ) -> Host:
         """The program, if there is one, helps to tell what the axes of arrays are."""
         make_host = partial(
             self._host_of_step, communicator=communicator, program=program, batch=Batch()

@@ -61,7 +61,7 @@ class Steps:
         self.times = series.times
         self.step = int(np.abs(np.subtract(series.times, time)).argmin())
         self.identity = hash((series._serial_number, settings)) | 1
-        self._make = lambda step: make_host(series.load(step))
+        self._make: Callable[[int], Host] = lambda step: make_host(series.load(step))
         self._lent: dict[int, Host] = {}
         self._released: dict[int, Host] = {}
 
@@ -73,7 +73,8 @@ class Steps:
 
     def lend(self, step: int) -> Host:
         if step not in self._lent:
-            self._lent[step] = self._released.pop(step, None) or self._make(step)
+            is_kept = step in self._released
+            self._lent[step] = self._released.pop(step) if is_kept else self._make(step)
         return self._lent[step]
 
     def release(self) -> None:

@@ -89,7 +89,9 @@ class XarrayHost(DictHost):
         found = Axes(letters + "C", tuple(data.sizes[d] for d in dimensions))
 
         values = Values({name: self._aligned(variable) for name, variable in read.items()})
-        values.refused += [Array(n, why_unusable="is not loaded") for n in variables if n not in read]
+        values.refused += [
+            Array(n, why_unusable="is not loaded") for n in variables if n not in read
+        ]
         if other == "N":
             batch.why_no_reductions = f"the Dataset has no grid to reduce over: {_ADVICE}"
         super().__init__(values, found, _geometry(data, grid), False, device, batch)

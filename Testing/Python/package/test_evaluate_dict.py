@@ -201,7 +201,9 @@ def test_a_table_takes_no_batch():
 @pytest.mark.parametrize("arguments", [{"shape": (4,)}, {"axes": "XC"}, {"axes": "XCC"}])
 def test_two_axes_of_three_are_a_matrix(arguments):
     a = np.random.default_rng(3).random((4, 3, 3))
-    out = ft.evaluate({"A": a, "v": a[:, 0]}, "B = A @ R; w = A @ v", field_data={"R": a[0]}, **arguments)
+    out = ft.evaluate(
+        {"A": a, "v": a[:, 0]}, "B = A @ R; w = A @ v", field_data={"R": a[0]}, **arguments
+    )
     assert_allclose(out["B"], a @ a[0])
     assert_allclose(out["w"], np.einsum("nij,nj->ni", a, a[:, 0]))
 
@@ -223,7 +225,7 @@ MASKED = np.ma.masked_equal([1, 2], 2)
         ({}, {}, "pass shape"),
         ({1: [1]}, {}, "name must be a str"),
         ({"a\0b": [1]}, {}, r"U\+0000"),
-        (P, {}, "dict of arrays or a VTK dataset"),
+        (P, {}, "an xarray Dataset or a VTK dataset, not ndarray"),
         ({"a": [1]}, {"shape": (1, 1, 1, 1)}, "shape must be"),
         ({"a": [1]}, {"shape": (-1,)}, "whole number"),
         ({"a": [1]}, {"spacing": (1, 1)}, "order x, y, z"),
