@@ -27,10 +27,16 @@ set_target_properties(
              C_VISIBILITY_PRESET hidden
              LIBRARY_OUTPUT_DIRECTORY "$<1:${package_directory}>")
 
-file(GLOB package_files CONFIGURE_DEPENDS fieldtensor/*.py fieldtensor/*.pyi fieldtensor/py.typed)
+# The Python plugin reads the C++ plugin's XML.
+file(GLOB_RECURSE package_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+     fieldtensor/*.py fieldtensor/*.pyi fieldtensor/py.typed ../XML/*.xml)
+set(package_names)
 set(package_copies)
 foreach(file IN LISTS package_files)
-  cmake_path(GET file FILENAME name)
+  string(REGEX REPLACE "^fieldtensor/" "" name "${file}")
+  string(REGEX REPLACE "^[.][.]/" "_paraview/" name "${name}")
+  set(file "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+  list(APPEND package_names "${name}")
   add_custom_command(
     OUTPUT "${package_directory}/${name}"
     COMMAND "${CMAKE_COMMAND}" -E copy "${file}" "${package_directory}/${name}"
@@ -54,7 +60,11 @@ else()
   set_target_properties(fieldtensor_python PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
 endif()
 install(TARGETS fieldtensor_python DESTINATION "${destination}" COMPONENT python)
-install(FILES ${package_files} DESTINATION "${destination}" COMPONENT python)
+foreach(name IN LISTS package_names)
+  cmake_path(GET name PARENT_PATH folder)
+  install(FILES "${package_directory}/${name}" DESTINATION "${destination}/${folder}"
+          COMPONENT python)
+endforeach()
 if(SKBUILD)
   install(CODE "set(patchelf [[${FIELDTENSOR_PATCHELF}]])
                 set(built_module [[$<TARGET_FILE:fieldtensor_python>]])" COMPONENT python)

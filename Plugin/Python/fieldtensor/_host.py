@@ -70,6 +70,13 @@ class Cells(NamedTuple):
     face_stream: tuple[View | None, View | None] = (None, None)  # and where each cell's starts
 
 
+class Demand(NamedTuple):
+    piece_count: int = 0
+    ghost_layers: int = 0
+    whole_extent: Sequence[int] | None = None
+    spacing: Sequence[float] | None = None
+
+
 class Host:
     """The extension reads the description once, and then calls the other methods.
 
@@ -87,11 +94,12 @@ class Host:
         self.communicator: Communicator | None = None
         self.thread_limit = 0
         self.failure: str | None = None
+        self.demand = Demand()
 
     def description(self) -> tuple[Any, ...]:
         return (
             *(self.kind, self.pieces, self.field_data, self.other_block_type, self.time),
-            *(self.timeline, self.communicator, self.thread_limit, self.failure),
+            *(self.timeline, self.communicator, self.thread_limit, self.failure, self.demand),
         )
 
     def lend_array(self, piece: int, association: int, index: int) -> Loan:

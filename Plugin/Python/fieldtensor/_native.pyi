@@ -1,8 +1,9 @@
 """The extension. It trusts its callers: every list that describes the same things is as long."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from ._host import Host
+from ._host import Demand, Host
 from ._program import FieldType, RunOptions
 from ._record import ChannelRecord
 from ._request import Calculation
@@ -15,6 +16,11 @@ version: str
 def allocate(shape: tuple[int, ...], dtype: str, gpu: int | None, /) -> tuple[int, object]:
     """The address, and its owner."""
 
+def allocate_to_hand_over(count: int, size: int, /) -> tuple[int, int]:
+    """The address of host memory, and that of the C function that frees it."""
+
+def expect_result(address: int, /) -> None: ...
+def keep_result(address: int, identity: int, version: tuple[int, int], /) -> None: ...
 def copy(source: View, destination: View, /) -> None: ...
 def gpu_named(device: str, /) -> int | None: ...
 def advise_huge_pages(address: int, size: int, /) -> None: ...
@@ -35,13 +41,21 @@ def calculate(
 ) -> tuple[str, bool]:
     """The report as JSON, and whether the program has reductions. The session may be None."""
 
+def calculation_needs(
+    calculation: Calculation, demand: Demand, rank_count: int, /
+) -> tuple[int, int, int, int]:
+    """The members of ften_needs."""
+
+def empty_report() -> tuple[str, bool]:
+    """As `calculate`."""
+
 def tabulate(
     session: object, host: Host, calculation: Calculation, options: RunOptions, /
-) -> tuple[int, tuple[tuple[str, str | None, int, int, Any], ...], tuple[str, bool]]:
-    """The count of rows, the columns, and what `calculate` gives.
+) -> tuple[int, tuple[tuple[str, str | None, int, Any, int, Any], ...], int, int, tuple[str, bool]]:
+    """Rows, columns, how many are keys, whether it is a histogram, and what `calculate` gives.
 
-    A column is a name, a type, components, an address and its owner; without a type, the last is
-    the column's texts.
+    A column is a name, a type, components, their names, an address and its owner; without a type,
+    the last is the column's texts.
     """
 
 # Channels
@@ -68,6 +82,37 @@ def unstack(
     rounding_remedy: str | None,
     options: RunOptions,
     /,
+) -> tuple[str, bool]:
+    """As `calculate`."""
+
+def stack_dataset(
+    host: Host, stacking: tuple[Any, ...], fit: object, options: RunOptions, /
+) -> tuple[str, bool]:
+    """As `calculate`. The fit is for statistics of all steps, or else None."""
+
+def step_to_measure(stacking: tuple[Any, ...], fit: object, step_count: int, /) -> int: ...
+def split_dataset(
+    host: Host, splitting: tuple[str, int, str, str, bool], options: RunOptions, /
+) -> tuple[str, bool]:
+    """As `calculate`."""
+
+# Series of .npy files. The tuples hold the members of the library's options.
+
+def open_series(opening: tuple[Any, ...], options: RunOptions, /) -> tuple[object, Sequence[float]]:
+    """The series and its times."""
+
+def series_step_at(series: object, time: float, /) -> int: ...
+def series_image(
+    series: object, step: int, wanted: Sequence[int] | None, /
+) -> tuple[Sequence[int], Sequence[float], Sequence[float], Sequence[float]]:
+    """Extent, origin, spacing and direction."""
+
+def read_series(series: object, step: int, host: Host, options: RunOptions, /) -> object: ...
+def start_saving() -> object:
+    """Releasing it discards what was not put in place."""
+
+def save_step(
+    saving: object, host: Host, saved: tuple[Any, ...], options: RunOptions, /
 ) -> tuple[str, bool]:
     """As `calculate`."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ._errors import checked_count
 
@@ -16,10 +16,25 @@ class FieldType(NamedTuple):
     why_unusable: str | None = None  # ends the sentence '"p" ...'
 
 
+class Observer(Protocol):
+    """Follows a call on a dataset."""
+
+    def progress(self, fraction: float, /) -> bool:
+        """Whether to go on."""
+
+    def show_source(self, source: str, /) -> None:
+        """Of each compiled kernel that runs."""
+
+    def finish(self, report: str, values: str, is_aborted: bool, wanted_step: int, /) -> None:
+        """Comes before the call returns, or raises the runtime's error. The step may be -1."""
+
+
 class RunOptions(NamedTuple):
     device: str = "auto"
     cpu_engine: int = 0
     threads: int = 0
+    observer: Observer | None = None
+    keeps_on_device: bool | None = None  # in the process's own cache; None for the session's
 
 
 def checked_threads(threads: int) -> int:

@@ -19,9 +19,9 @@ Columns = dict[str, NDArray[Any]]
 def tabulate(
     session: object, host: Host, calculation: Calculation, options: RunOptions
 ) -> tuple[Columns, str, bool]:
-    rows, described, (text, reduces) = _native.tabulate(session, host, calculation, options)
+    rows, described, _, _, (text, reduces) = _native.tabulate(session, host, calculation, options)
     columns = {}
-    for name, dtype, components, address, owner in described:
+    for name, dtype, components, _, address, owner in described:
         shape = (rows, components) if components > 1 else (rows,)
         if dtype is None:
             columns[name] = np.array(owner, str)

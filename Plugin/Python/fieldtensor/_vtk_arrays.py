@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
 from ._errors import is_c_text
 from ._host import Array, Loan
 from ._view import View, view_of_array
+from ._vtk_memory import address_of, give_memory
 
 BIT, _CHAR, _STRING = 1, 2, 13
 # VTK's type numbers. Of two for one element type, new arrays take the later.
@@ -23,8 +23,8 @@ _DTYPES = {
     5: "uint16",
     6: "int32",
     7: "uint32",
-    8: np.dtype("long").name,
-    9: np.dtype("ulong").name,
+    8: np.dtype("l").name,
+    9: np.dtype("L").name,
     12: "int64",
     16: "int64",
     17: "uint64",
@@ -100,11 +100,6 @@ def read(array: Any) -> tuple[NDArray[Any], int]:
     return values, values.nbytes
 
 
-def _address(pointer: str) -> int:
-    """VTK's wrappers give a pointer as text, such as "_0000000014f49570_p_void"."""
-    return int(pointer.split("_")[1], 16)
-
-
 def _planes(array: Any) -> tuple[View, ...]:
     """A view of each plane of a planar array; none for any other."""
     if "vtkSOADataArrayTemplate" not in array.GetClassName():
@@ -114,16 +109,20 @@ def _planes(array: Any) -> tuple[View, ...]:
     pointers = [array.GetComponentArrayPointer(c) for c in range(array.GetNumberOfComponents())]
     array.RemoveObserver(silencer)
     shape, dtype = (array.GetNumberOfTuples(),), str(dtype_of(array))
-    return tuple(View(_address(p), dtype, None, shape, (1,), True, array) for p in pointers if p)
+    return tuple(View(address_of(p), dtype, None, shape, (1,), True, array) for p in pointers if p)
+
+
+def identity_of(array: Any, owner: Any) -> tuple[int, tuple[int, int]]:
+    """A device may keep what is lent until the array or its owner is modified."""
+    return address_of(array.__this__), (array.GetMTime(), owner.GetMTime())
 
 
 def lend(array: Any, owner: Any) -> Loan:
-    """A device may keep what is lent until the array or its owner is modified."""
     components, copied = _planes(array), 0
     if len(components) != array.GetNumberOfComponents():
         values, copied = read(array)
         components = view_of_array(values)[0].columns()
-    return Loan(components, copied, _address(array.__this__), (array.GetMTime(), owner.GetMTime()))
+    return Loan(components, copied, *identity_of(array, owner))
 
 
 def new_array(description: Array) -> tuple[Any, NDArray[Any]]:
@@ -137,12 +136,8 @@ def new_array(description: Array) -> tuple[Any, NDArray[Any]]:
             array.SetComponentName(index, name)
     if description.units:
         array.GetInformation().Set(array.UNITS_LABEL(), description.units)
-    # Try the size first: where VTK runs out of memory, it ends the process.
-    _native.allocate((description.tuples, description.components), dtype, None)
-    array.SetNumberOfTuples(description.tuples)
-    values = _interleaved_values(array, dtype)
-    _native.advise_huge_pages(values.ctypes.data, values.nbytes)
-    return array, values
+    give_memory(array, description.tuples, dtype)
+    return array, _interleaved_values(array, dtype)
 
 
 def packed_bits(array: Any) -> Any:

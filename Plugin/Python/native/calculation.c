@@ -67,7 +67,8 @@ int begin_dataset_call(PyObject *scratch, PyObject *args, dataset_call *call)
         if (!kept)
             return 0;
         call->session = kept->kept;
-        call->work.options.device_cache = kept->device_copies;
+        if (!call->work.chooses_device_cache)
+            call->work.options.device_cache = kept->device_copies;
     }
     if (!parse_dataset(scratch, host, &call->work, &call->hosted))
         return 0;
@@ -75,13 +76,35 @@ int begin_dataset_call(PyObject *scratch, PyObject *args, dataset_call *call)
     return 1;
 }
 
+static void tell_observer(const dataset_call *call, ften_status status, const char *report)
+{
+    char *values;
+    ften_error error;
+    if (ften_dataset_values_print(&call->report, &json_codec, &values, &error) != FTEN_OK) {
+        if (!PyErr_Occurred())
+            raise_error(&error);
+        return;
+    }
+    Py_XDECREF(PyObject_CallMethod(call->work.observer, "finish", "NNii", build_text(report),
+                                   build_text(values), status == FTEN_ABORTED,
+                                   status == FTEN_WANTS_STEP ? call->report.wanted_step : -1));
+    ften_host_free(values);
+}
+
 PyObject *end_dataset_call(dataset_call *call, ften_status status)
 {
     PyEval_RestoreThread(call->work.thread);
     char *text = NULL;
-    if (status == FTEN_OK && !PyErr_Occurred())
-        status = ften_dataset_report_print(&call->report, &(ften_error){0}, &json_codec, &text,
-                                           &call->work.error);
+    if (!PyErr_Occurred()) {
+        ften_error outcome = call->work.error;
+        outcome.status = status;
+        ften_status printed = ften_dataset_report_print(&call->report, &outcome, &json_codec, &text,
+                                                        &call->work.error);
+        if (printed != FTEN_OK)
+            status = printed;
+        else if (call->work.observer)
+            tell_observer(call, status, text);
+    }
     PyObject *result = PyErr_Occurred()    ? NULL
                        : status != FTEN_OK ? raise_error(&call->work.error)
                                            : Py_BuildValue("NN", build_text(text),
@@ -106,7 +129,29 @@ static PyObject *calculate(PyObject *Py_UNUSED(module), PyObject *args)
     return call_with_scratch(calculate_with, args);
 }
 
+static PyObject *calculation_needs(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    ften_calculation calculation = {0};
+    stored_demand asked;
+    int rank_count;
+    if (!PyArg_ParseTuple(args, "O&O&i", parse_calculation, &calculation, parse_demand, &asked,
+                          &rank_count))
+        return NULL;
+    ften_needs needs = ften_calculation_needs(&calculation, &asked.demand, rank_count);
+    return Py_BuildValue("iiii", needs.is_empty, needs.reads_time, needs.reads_other_steps,
+                         needs.ghost_layers);
+}
+
+static PyObject *empty_report(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args))
+{
+    dataset_call call = {0};
+    begin_computation(&call.work);
+    return end_dataset_call(&call, FTEN_OK);
+}
+
 PyMethodDef calculation_functions[] = {
+    {"calculation_needs", calculation_needs, METH_VARARGS, NULL},
+    {"empty_report", empty_report, METH_NOARGS, NULL},
     {"create_session", create_session, METH_NOARGS, NULL},
     {"calculate", calculate, METH_VARARGS, NULL},
     {0},

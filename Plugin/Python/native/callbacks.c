@@ -149,9 +149,9 @@ static ften_status lend_step(void *context, int step, const ften_dataset **datas
     pending earlier = enter(hosted);
     PyObject *loans = hosted->step_loans;
     PyObject *host = scratch_keep(loans, PyObject_CallMethod(hosted->steps, "lend", "i", step));
-    hosted_dataset *lent = host ? scratch_allocate(loans, 1, sizeof *lent) : NULL;
-    if (lent && parse_dataset(loans, host, hosted->work, lent))
-        *dataset = &lent->dataset;
+    hosted_dataset *lent =
+        host && host != Py_None ? scratch_allocate(loans, 1, sizeof *lent) : NULL;
+    *dataset = lent && parse_dataset(loans, host, hosted->work, lent) ? &lent->dataset : NULL;
     return leave(hosted, earlier, error);
 }
 

@@ -1,10 +1,15 @@
 /* Long calls into the library: other Python threads go on, and Ctrl-C stops the call. */
 #include "native.h"
 
+#include "fieldtensor/gpu.h"
+
 #include <time.h>
 
 /* Checks are spaced out because taking the GIL from a busy thread costs milliseconds. */
 static const double seconds_between_checks = 0.05;
+
+/* An event is dear in ParaView, but it is also the user's only chance to abort. */
+static const double fraction_between_events = 0.02;
 
 static double seconds_now(void)
 {
@@ -13,15 +18,35 @@ static double seconds_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static bool continue_unless_interrupted(void *context, double Py_UNUSED(fraction))
+static bool observer_goes_on(computation *work, double fraction)
+{
+    work->next_fraction = fraction + fraction_between_events;
+    PyObject *answer = PyObject_CallMethod(work->observer, "progress", "d", fraction);
+    bool goes_on = answer == Py_True;
+    Py_XDECREF(answer);
+    return goes_on;
+}
+
+static bool continue_unless_interrupted(void *context, double fraction)
 {
     computation *work = context;
-    if (seconds_now() < work->next_signal_check)
+    bool is_news = work->observer && fraction >= work->next_fraction;
+    if (!is_news && seconds_now() < work->next_signal_check)
         return true;
     PyEval_RestoreThread(work->thread);
-    bool is_interrupted = PyErr_Occurred() || PyErr_CheckSignals() < 0;
+    bool goes_on = !PyErr_Occurred() && PyErr_CheckSignals() == 0 &&
+                   (!work->observer || observer_goes_on(work, fraction));
     begin_computation(work);
-    return !is_interrupted;
+    return goes_on;
+}
+
+static void show_source(void *context, const char *source)
+{
+    computation *work = context;
+    PyEval_RestoreThread(work->thread);
+    if (!PyErr_Occurred())
+        Py_XDECREF(PyObject_CallMethod(work->observer, "show_source", "N", build_text(source)));
+    work->thread = PyEval_SaveThread();
 }
 
 int parse_computation(PyObject *object, void *work)
@@ -29,10 +54,18 @@ int parse_computation(PyObject *object, void *work)
     computation *parsed = work;
     *parsed = (computation){.options = {.progress = continue_unless_interrupted, .context = work}};
     int engine;
-    if (!PyArg_ParseTuple(object, "sii", &parsed->options.device, &engine,
-                          &parsed->options.threads))
+    PyObject *observer, *keeps_on_device;
+    if (!PyArg_ParseTuple(object, "siiOO", &parsed->options.device, &engine,
+                          &parsed->options.threads, &observer, &keeps_on_device))
         return 0;
     parsed->options.cpu_engine = (ften_engine)engine;
+    if (observer != Py_None) {
+        parsed->observer = observer;
+        parsed->options.show_source = show_source;
+    }
+    parsed->chooses_device_cache = keeps_on_device != Py_None;
+    if (keeps_on_device == Py_True)
+        parsed->options.device_cache = ften_device_cache_shared();
     return 1;
 }
 

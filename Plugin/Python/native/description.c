@@ -38,9 +38,30 @@ static int parse_arrays(PyObject *scratch, PyObject *objects, ften_array_list *l
     return arrays != NULL;
 }
 
-static int parse_real(PyObject *object, void *real)
+int parse_real(PyObject *object, void *real)
 {
     return PyArg_Parse(object, "d", real);
+}
+
+int parse_extent(PyObject *object, void *extent)
+{
+    int64_t *b = ((ften_extent *)extent)->bounds;
+    return PyArg_Parse(object, "(LLLLLL)", &b[0], &b[1], &b[2], &b[3], &b[4], &b[5]);
+}
+
+int parse_demand(PyObject *object, void *stored)
+{
+    stored_demand *parsed = stored;
+    ften_demand *demand = &parsed->demand;
+    PyObject *extent, *spacing;
+    if (!PyArg_ParseTuple(object, "iiOO", &demand->piece_count, &demand->ghost_layers, &extent,
+                          &spacing))
+        return 0;
+    double *s = parsed->spacing;
+    demand->whole_extent = extent == Py_None ? NULL : &parsed->whole_extent;
+    demand->spacing = spacing == Py_None ? NULL : s;
+    return (!demand->whole_extent || parse_extent(extent, &parsed->whole_extent)) &&
+           (!demand->spacing || PyArg_Parse(spacing, "(ddd)", &s[0], &s[1], &s[2]));
 }
 
 static int parse_mesh(PyObject *object, void *mesh)
@@ -75,13 +96,14 @@ int parse_dataset(PyObject *scratch, PyObject *host, computation *work, hosted_d
     PyObject *pieces, *field_data, *times;
     const char *failure;
     if (!description ||
-        !PyArg_ParseTuple(description, "IO!Ozd(O!iKO)Oiz", &dataset->kind, &PyList_Type, &pieces,
+        !PyArg_ParseTuple(description, "IO!Ozd(O!iKO)OizO&", &dataset->kind, &PyList_Type, &pieces,
                           &field_data, &dataset->other_block_type, &dataset->timeline.time,
                           &PyTuple_Type, &times, &dataset->timeline.step,
                           &dataset->timeline.identity, &hosted->steps, &hosted->communicator,
-                          &dataset->thread_limit, &failure) ||
+                          &dataset->thread_limit, &failure, parse_demand, &hosted->asked) ||
         !parse_arrays(scratch, field_data, &dataset->field_data))
         return 0;
+    dataset->demand = hosted->asked.demand;
     dataset->timeline.step_count = (int)PyTuple_Size(times);
     if (!(dataset->timeline.step_times = parse_items(scratch, times, sizeof(double), parse_real)))
         return 0;

@@ -6,9 +6,22 @@
 
 #include "fieldtensor/calculation.h"
 
+/* A demand with what it points to. */
+typedef struct stored_demand {
+    ften_demand demand;
+    ften_extent whole_extent;
+    double spacing[3];
+} stored_demand;
+
+/* "O&" converters. */
+int parse_extent(PyObject *object, void *extent);
+int parse_real(PyObject *object, void *real);
+int parse_demand(PyObject *object, void *stored);
+
 /* It must not move once it is parsed. */
 typedef struct hosted_dataset {
     ften_dataset dataset;
+    stored_demand asked;
     PyObject *host;
     PyObject *communicator;
     PyObject *steps;      /* a _series.Steps, or None */

@@ -1,6 +1,8 @@
 /* Allocating and copying memory on any device. */
 #include "native.h"
 
+#include "fieldtensor/gpu.h"
+#include "fieldtensor/memory.h"
 #include "fieldtensor/tensor.h"
 
 #ifdef __linux__
@@ -61,7 +63,40 @@ static PyObject *gpu_named(PyObject *Py_UNUSED(module), PyObject *args)
                                                                : raise_error(&error);
 }
 
-/* For buffers that VTK allocates: from Python it cannot be given one with its deleter. */
+static PyObject *allocate_to_hand_over(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    long long count;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(args, "Ln", &count, &size))
+        return NULL;
+    void *data;
+    ften_error error;
+    if (ften_host_allocate(count, (size_t)size, &data, &error) != FTEN_OK)
+        return raise_error(&error);
+    return Py_BuildValue("NN", PyLong_FromVoidPtr(data), PyLong_FromVoidPtr(ften_host_free));
+}
+
+static PyObject *expect_result(PyObject *Py_UNUSED(module), PyObject *address)
+{
+    void *data;
+    if (!parse_address(address, &data))
+        return NULL;
+    ften_device_cache_expect(ften_device_cache_shared(), data);
+    Py_RETURN_NONE;
+}
+
+static PyObject *keep_result(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    void *data;
+    uint64_t identity, version[2];
+    if (!PyArg_ParseTuple(args, "O&K(KK)", parse_address, &data, &identity, &version[0],
+                          &version[1]))
+        return NULL;
+    ften_device_cache_keep(ften_device_cache_shared(), data, identity, version);
+    Py_RETURN_NONE;
+}
+
+/* For buffers that VTK allocates. */
 static PyObject *advise_huge_pages(PyObject *Py_UNUSED(module), PyObject *args)
 {
     char *data;
@@ -78,6 +113,9 @@ static PyObject *advise_huge_pages(PyObject *Py_UNUSED(module), PyObject *args)
 
 PyMethodDef memory_functions[] = {
     {"allocate", allocate, METH_VARARGS, NULL},
+    {"allocate_to_hand_over", allocate_to_hand_over, METH_VARARGS, NULL},
+    {"expect_result", expect_result, METH_O, NULL},
+    {"keep_result", keep_result, METH_VARARGS, NULL},
     {"copy", copy, METH_VARARGS, NULL},
     {"gpu_named", gpu_named, METH_VARARGS, NULL},
     {"advise_huge_pages", advise_huge_pages, METH_VARARGS, NULL},

@@ -16,6 +16,8 @@ extern PyMethodDef memory_functions[];
 extern PyMethodDef scaling_functions[];
 extern PyMethodDef calculation_functions[];
 extern PyMethodDef table_functions[];
+extern PyMethodDef series_functions[];
+extern PyMethodDef stacking_functions[];
 extern PyMethodDef text_functions[];
 
 /* Raises fieldtensor.Error and returns null. */
@@ -60,6 +62,9 @@ typedef struct computation {
     ften_error error;
     PyThreadState *thread;
     double next_signal_check;
+    PyObject *observer;   /* null, or a _program.Observer */
+    double next_fraction; /* at which it hears of progress again */
+    bool chooses_device_cache;
 } computation;
 
 /* The "O&" converter from RunOptions. */

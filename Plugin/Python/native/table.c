@@ -13,15 +13,17 @@ static void free_values(PyObject *capsule)
 static PyObject *build_column(ften_table_column *column, int64_t rows)
 {
     if (column->dtype == FTEN_NO_DTYPE)
-        return Py_BuildValue("NOiiN", build_text(column->name), Py_None, 1, 0,
+        return Py_BuildValue("NOiOiN", build_text(column->name), Py_None, 1, Py_None, 0,
                              build_texts(column->values, (int)rows));
     void *values = column->values;
     PyObject *owner = PyCapsule_New(values, NULL, free_values);
     if (!owner)
         return NULL;
     column->values = NULL;
-    return Py_BuildValue("NsiNN", build_text(column->name), ften_dtype_name(column->dtype),
-                         column->components, PyLong_FromVoidPtr(values), owner);
+    return Py_BuildValue("NsiNNN", build_text(column->name), ften_dtype_name(column->dtype),
+                         column->components,
+                         build_texts(column->component_names, column->components),
+                         PyLong_FromVoidPtr(values), owner);
 }
 
 static PyObject *tabulate_with(PyObject *scratch, PyObject *args)
@@ -38,7 +40,8 @@ static PyObject *tabulate_with(PyObject *scratch, PyObject *args)
         PyObject *columns = PyTuple_New(table.column_count);
         for (int i = 0; columns && i < table.column_count; i++)
             fill_tuple(&columns, i, build_column(&table.columns[i], table.row_count));
-        result = Py_BuildValue("LNN", (long long)table.row_count, columns, outcome);
+        result = Py_BuildValue("LNiiN", (long long)table.row_count, columns, table.key_count,
+                               table.kind == FTEN_TABLE_HISTOGRAM, outcome);
     }
     ften_table_release(&table);
     return result;
