@@ -53,8 +53,9 @@ def sobel_edges():
 
 
 def warp():
-    source = np.rint(np.indices(SHAPE).reshape(3, -1) - D.T[::-1]).astype(int)
-    return dict(Warped=f[np.ravel_multi_index(source, SHAPE, mode="clip")])
+    source = np.indices(SHAPE).reshape(3, -1) - D.T[::-1]
+    ndimage = pytest.importorskip("scipy.ndimage")
+    return dict(Warped=ndimage.map_coordinates(f.reshape(SHAPE), source, order=1, mode="nearest"))
 
 
 def pressure_coefficient():
