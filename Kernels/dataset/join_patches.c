@@ -47,11 +47,8 @@ static ften_status list_arrays(patches *self, bool *has_volume)
         FTEN_TRY(FTEN_APPEND(execution, &components, volume->bound->fields.types[i].components));
     }
     FTEN_TRY(ften_ranks_gather_texts(execution, &names, &self->names));
-    FTEN_TRY(ften_ranks_gather(execution, components.items, components.count, sizeof(int),
-                               &self->components));
-    FTEN_FOR_EACH (const int, count, self->components)
-        self->width += *count;
-    return FTEN_OK;
+    return ften_ranks_gather(execution, components.items, components.count, sizeof(int),
+                             &self->components);
 }
 
 /* The place in the piece's cell data of the array of that number, or -1 if it has none that fits.
@@ -67,6 +64,35 @@ static int find_array(const patches *self, int piece, int number)
                    array->tuples == ften_count_samples(&described->mesh, FTEN_CELL_DATA)
                ? index
                : -1;
+}
+
+/* Collective. An array that only the volume has must not keep the others from their walls. */
+static ften_status keep_arrays_of_surfaces(patches *self, const ften_list *surfaces)
+{
+    ften_list found = {0};
+    ften_execution *execution = self->frame->execution;
+    for (int number = 0; number < self->names.count; number++) {
+        bool has = false;
+        FTEN_FOR_EACH (const int, piece, *surfaces)
+            has |= find_array(self, *piece, number) >= 0;
+        if (has)
+            FTEN_TRY(FTEN_APPEND(execution, &found, number));
+    }
+    FTEN_TRY(ften_ranks_gather(execution, found.items, found.count, sizeof(int), &found));
+    const char **names = self->names.items;
+    int *components = self->components.items;
+    int kept = 0;
+    for (int number = 0; number < self->names.count; number++) {
+        bool has = false;
+        FTEN_FOR_EACH (const int, other, found)
+            has |= *other == number;
+        if (!has)
+            continue;
+        names[kept] = names[number];
+        self->width += components[kept++] = components[number];
+    }
+    self->names.count = self->components.count = kept;
+    return FTEN_OK;
 }
 
 static ften_status add_faces(patches *self, int piece, const ften_patch_face *faces, int64_t count)
@@ -92,10 +118,6 @@ static ften_status add_faces(patches *self, int piece, const ften_patch_face *fa
 static ften_status offer_piece(patches *self, int piece)
 {
     ften_execution *execution = self->frame->execution;
-    int dimension;
-    FTEN_TRY(ften_find_dimension(execution, piece, &dimension));
-    if (dimension != 2)
-        return FTEN_OK;
     for (int number = 0; number < self->names.count; number++)
         if (find_array(self, piece, number) < 0)
             return FTEN_OK;
@@ -161,19 +183,24 @@ static ften_status lend_to(const patches *self, const ften_patch_index *index, f
     FTEN_TRY(ften_mesh_match_patches(task->site.mesh, index, match, &execution->error));
     if (!match->samples.count)
         return FTEN_OK;
+    bool *lacks, takes;
     FTEN_TAKE(execution, fields, listed->count + ften_program_supply_count(task->program));
+    FTEN_TAKE(execution, lacks, listed->count);
     for (int i = 0; i < listed->count; i++) {
         if (!is_read_on_patches(task, i))
             continue;
         FTEN_TRY(pick_values(self, &listed->types[i], match, &fields[i]));
-        if (!fields[i].components)
-            return FTEN_OK;
+        lacks[i] = !fields[i].components;
     }
+    FTEN_TRY(ften_program_takes_patches(task->program, lacks, &takes, &execution->error));
+    if (!takes)
+        return FTEN_OK;
     FTEN_TAKE(execution, positions, 1);
     FTEN_TRY(ften_view_tuples(execution, (void *)match->samples.positions, FTEN_FLOAT64, 3,
                               match->samples.count, &positions->components));
     task->fields[FTEN_SPACE_PATCHES] = fields;
     task->site.patches = &match->samples;
+    task->site.patches_lack = lacks;
     task->site.samples[FTEN_SPACE_PATCHES].piece = (ften_piece){
         .extent = ften_list_extent(match->samples.count), .fields = fields, .positions = positions};
     return count_own_faces(execution, task);
@@ -192,8 +219,15 @@ ften_status ften_join_patches(ften_frame *frame)
     FTEN_TRY(list_arrays(&self, &has_volume));
     if (!has_volume)
         return FTEN_OK;
-    for (int i = 0; i < execution->dataset->piece_count; i++)
-        FTEN_TRY(offer_piece(&self, i));
+    ften_list surfaces = {0};
+    for (int piece = 0, dimension; piece < execution->dataset->piece_count; piece++) {
+        FTEN_TRY(ften_find_dimension(execution, piece, &dimension));
+        if (dimension == 2)
+            FTEN_TRY(FTEN_APPEND(execution, &surfaces, piece));
+    }
+    FTEN_TRY(keep_arrays_of_surfaces(&self, &surfaces));
+    FTEN_FOR_EACH (const int, piece, surfaces)
+        FTEN_TRY(offer_piece(&self, *piece));
     FTEN_TRY(ften_ranks_gather(execution, self.faces.items, self.faces.count,
                                sizeof(ften_patch_face), &self.faces));
     FTEN_TRY(ften_ranks_gather(execution, self.values.items, self.values.count, sizeof(double),

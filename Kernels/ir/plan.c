@@ -23,10 +23,12 @@ static ften_status specialise(ften_planner *self, ften_reduction *reductions, ft
         .real = request->real,
         .stencils = &plan->stencils,
         .equals = FTEN_NEW(&self->scratch, ften_value, subject->graph->count),
+        .is_on_patches = FTEN_NEW(&self->scratch, bool, subject->graph->count),
         .patch_equals = FTEN_NEW(&self->scratch, ften_value, subject->graph->count),
         .reductions = reductions};
     plan->results = FTEN_NEW(&plan->arena, ften_value, subject->result_count);
-    if (!specialiser.equals || !specialiser.patch_equals || !plan->results ||
+    if (!specialiser.equals || !specialiser.is_on_patches || !specialiser.patch_equals ||
+        !plan->results ||
         ften_graph_init(&plan->stencils.graph, subject->graph->evaluate) != FTEN_OK)
         return ften_fail_memory(error);
     ften_specialise(&specialiser);

@@ -192,14 +192,16 @@ static ften_node with_operands(ften_node node, const ften_value *equals)
 /* FTEN_NO_VALUE for a value that the patch faces lack. */
 static ften_value patch_equal(const ften_specialiser *self, ften_value value)
 {
-    bool has_one =
-        self->traits->has_patches && value != FTEN_NO_VALUE && self->survey->on_patches[value];
+    bool has_one = value != FTEN_NO_VALUE && self->is_on_patches[value];
     return has_one ? self->patch_equals[value] : FTEN_NO_VALUE;
 }
 
 void ften_specialise(const ften_specialiser *self)
 {
     const ften_graph *general = self->subject->graph;
+    if (self->traits->has_patches)
+        ften_find_patch_values(general, self->survey, self->traits->patches_lack,
+                               self->is_on_patches);
     int reduction_count = 0;
     for (ften_value value = 0; value < general->count; value++) {
         if (!self->survey->live[value])

@@ -18,6 +18,7 @@ typedef struct ften_mesh_traits {
     ften_grid_traits grids[FTEN_SPACE_COUNT];
     bool is_unstructured;
     bool has_patches;
+    const bool *patches_lack; /* null, or one for each field that is not supplied */
 } ften_mesh_traits;
 
 typedef struct ften_reduction {
@@ -35,6 +36,7 @@ typedef struct ften_specialiser {
     ften_stencils *stencils;
     /* These are filled. */
     ften_value *equals;         /* one per node of the subject */
+    bool *is_on_patches;        /* the same, and all false at first */
     ften_value *patch_equals;   /* the same, for its value on patch faces */
     ften_reduction *reductions; /* one per live reduction */
 } ften_specialiser;

@@ -2,9 +2,33 @@
 
 #include "ir/axis.h"
 #include "ir/reach.h"
+#include "ir/time_supply.h"
 #include "mesh/box.h"
 #include "support/error.h"
 #include "support/hash.h"
+
+static void note_border(const ften_node *node, ften_survey *survey)
+{
+    switch (node->kind) {
+    case FTEN_NODE_DERIVATIVE:
+    case FTEN_NODE_SECOND_DERIVATIVE:
+    case FTEN_NODE_SHIFT:
+    case FTEN_NODE_READ:
+    case FTEN_NODE_SAMPLE:
+    case FTEN_NODE_REDUCTION:
+        survey->reads[node->space].meets_border = true;
+        break;
+    case FTEN_NODE_SUPPLIED:
+        survey->reads[node->space].meets_border |= !ften_is_time_supply(node->call.kind);
+        break;
+    case FTEN_NODE_OPERATOR:
+        /* A conversion reads the other space. */
+        survey->reads[ften_node_converts(node) ? !node->space : node->space].meets_border = true;
+        break;
+    default:
+        break;
+    }
+}
 
 static void note_node(const ften_subject *subject, const ften_node *node, ften_survey *survey)
 {
@@ -78,6 +102,7 @@ static ften_status note_nodes(const ften_subject *subject, ften_survey *survey, 
         if (!survey->live[value])
             continue;
         note_node(subject, &graph->nodes[value], survey);
+        note_border(&graph->nodes[value], survey);
         is_mixed |= mixes_spaces(graph, &graph->nodes[value]);
     }
     for (int i = 0; i < subject->result_count; i++) {
@@ -108,6 +133,12 @@ static bool is_pointwise(const ften_subject *subject, const ften_node *node, con
     return true;
 }
 
+static bool differences_cells(const ften_survey *survey, const ften_node *node, ften_value value)
+{
+    return survey->live[value] && node->space == FTEN_SPACE_CELLS &&
+           (node->kind == FTEN_NODE_DERIVATIVE || node->kind == FTEN_NODE_SECOND_DERIVATIVE);
+}
+
 static void note_patches(const ften_subject *subject, bool *pointwise, ften_survey *survey)
 {
     const ften_graph *graph = subject->graph;
@@ -116,10 +147,7 @@ static void note_patches(const ften_subject *subject, bool *pointwise, ften_surv
         pointwise[value] = is_pointwise(subject, &graph->nodes[value], pointwise);
     for (ften_value value = graph->count - 1; value >= 0; value--) {
         const ften_node *node = &graph->nodes[value];
-        bool differences =
-            survey->live[value] && node->space == FTEN_SPACE_CELLS &&
-            (node->kind == FTEN_NODE_DERIVATIVE || node->kind == FTEN_NODE_SECOND_DERIVATIVE);
-        if (!differences && !survey->on_patches[value])
+        if (!differences_cells(survey, node, value) && !survey->on_patches[value])
             continue;
         for (int i = 0; i < 3; i++) {
             ften_value operand = node->operands[i];
@@ -130,6 +158,23 @@ static void note_patches(const ften_subject *subject, bool *pointwise, ften_surv
         if (node->kind == FTEN_NODE_FIELD)
             reads->fields[node->field.index] = true;
     }
+}
+
+bool ften_find_patch_values(const ften_graph *graph, const ften_survey *survey, const bool *lacks,
+                            bool *has)
+{
+    bool is_differenced = false;
+    for (ften_value value = 0; value < graph->count; value++) {
+        const ften_node *node = &graph->nodes[value];
+        has[value] = survey->on_patches[value] &&
+                     !(node->kind == FTEN_NODE_FIELD && lacks && lacks[node->field.index]);
+        for (int i = 0; i < 3 && has[value]; i++) {
+            ften_value operand = node->operands[i];
+            has[value] = operand == FTEN_NO_VALUE || !graph->nodes[operand].varies || has[operand];
+        }
+        is_differenced |= differences_cells(survey, node, value) && has[node->operands[0]];
+    }
+    return is_differenced;
 }
 
 /* Hashes what each reduction is of, naming fields by first use rather than by their place in the

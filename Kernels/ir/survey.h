@@ -38,7 +38,8 @@ typedef struct ften_reads {
     bool sizes;
     bool normals;
     bool integrals;
-    bool steps; /* of the mesh, for a derivative or a spacing */
+    bool meets_border; /* neighbours are read or samples are counted, so the border matters */
+    bool steps;        /* of the mesh, for a derivative or a spacing */
 } ften_reads;
 
 /* An operator's reach may depend on the grid, so it is worked out when that is known. */
@@ -75,5 +76,10 @@ typedef struct ften_survey {
 /* The survey's lists live in `arena`. */
 ften_status ften_survey_graph(const ften_subject *subject, ften_arena *arena, ften_survey *survey,
                               ften_error *error);
+
+/* Marks in `has`, one per node, those of `on_patches` that need none of the fields that the patch
+ * faces lack. `lacks` is null, or has one per field. Returns whether a derivative takes any. */
+bool ften_find_patch_values(const ften_graph *graph, const ften_survey *survey, const bool *lacks,
+                            bool *has);
 
 #endif

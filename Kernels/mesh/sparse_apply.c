@@ -76,7 +76,7 @@ typedef struct tile {
             const int32_t *end = block + ends[row];                                                \
             __builtin_prefetch(other + AHEAD);                                                     \
             if (width == 1) {                                                                      \
-                real count = (real)ften_max(end - other, 1);                                       \
+                real count = (real)(end - other);                                                  \
                 for (; other < end; x += values)                                                   \
                     read_##real(rows, data, stride, last, how, *other++, &values);                 \
                 sums[0][row] = x / count;                                                          \

@@ -7,7 +7,7 @@
 /* Rows come in blocks of FTEN_RANGE_LENGTH, whose entries lie in the order in which threads
  * finished them, and one entry of zeros follows. A gradient's row is the sum of each weight times
  * the neighbour's difference from the row's own sample. A conversion's is the mean of its
- * neighbours. */
+ * neighbours, which is NaN without any. */
 struct ften_sparse {
     ften_dtype real;
     int width;

@@ -221,8 +221,10 @@ static ften_status check_samples(ften_site_run *run, ften_space space, ften_erro
     const ften_reads *reads = &program->survey.reads[space];
     const ften_samples *samples = &run->site->samples[space];
     const ften_piece *piece = &samples->piece;
+    const bool *lacks = space == FTEN_SPACE_PATCHES ? run->site->patches_lack : NULL;
     for (int i = 0; i < program->field_count; i++) {
-        if (!reads->fields[i] || program->fields[i].role == FTEN_FIELD_UNIFORM)
+        if (!reads->fields[i] || program->fields[i].role == FTEN_FIELD_UNIFORM ||
+            (lacks && lacks[i]))
             continue;
         const ften_field *field = find_field(program, piece, i, error);
         if (!field)

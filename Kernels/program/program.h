@@ -20,6 +20,7 @@ typedef struct ften_variant {
     ften_plan plan;
     ften_kernel_slot *slots; /* one per step of the plan */
     struct ften_variant *older;
+    bool patches_lack[]; /* the traits' own copy */
 } ften_variant;
 
 struct ften_program {

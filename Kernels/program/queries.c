@@ -6,6 +6,8 @@
 #include "program/operator.h"
 #include "support/error.h"
 
+#include <stdlib.h>
+
 int ften_program_output_count(const ften_program *program)
 {
     return program->lowered.output_count;
@@ -129,6 +131,23 @@ bool ften_program_reads_mesh(const ften_program *program, ften_mesh_kind kind)
            program->lowered.unless_in_xy_plane || ften_program_reads_normals(program) ||
            ften_program_reads_sizes_in(program, FTEN_SPACE_POINTS) ||
            ften_program_reads_sizes_in(program, FTEN_SPACE_CELLS);
+}
+
+ften_status ften_program_takes_patches(const ften_program *program, const bool *lacks, bool *takes,
+                                       ften_error *error)
+{
+    *takes = false;
+    for (int i = -1; i < program->supply_count && !*takes; i++) {
+        const ften_program *part = i < 0 ? program : program->supplies[i].program;
+        if (!part)
+            continue;
+        bool *has = calloc((size_t)part->graph.count + 1, sizeof *has);
+        if (!has)
+            return ften_fail_memory(error);
+        *takes = ften_find_patch_values(&part->graph, &part->survey, lacks, has);
+        free(has);
+    }
+    return FTEN_OK;
 }
 
 int ften_program_stage_count(const ften_program *program)

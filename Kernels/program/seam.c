@@ -95,6 +95,15 @@ static bool repeats_first_plane(const ften_program *program, const ften_piece *p
     return is_shown;
 }
 
+/* Cells have one plane of points more, so the conversion repeats the first by its nature. */
+static bool misreads_converted_cells(const ften_program *program)
+{
+    bool converts = false;
+    for (int i = 0; i < program->survey.operator_count; i++)
+        converts |= program->survey.operators[i].kind == FTEN_OPERATOR_TO_POINTS;
+    return converts && program->all_reads[FTEN_SPACE_POINTS].meets_border;
+}
+
 #define WARNING(name)                                                                              \
     "along " name " the last plane of points repeats the first, but the border periodic takes it " \
     "for one more sample; use periodic_closed"
@@ -106,6 +115,9 @@ const char *ften_repeated_plane_warning(const ften_program *program, const ften_
         return NULL;
     for (int axis = 0; axis < 3; axis++) {
         int64_t length = ften_length(&piece->extent, axis);
+        if (program->borders[axis] == FTEN_BORDER_PERIODIC && length > 1 &&
+            misreads_converted_cells(program))
+            return warnings[axis];
         bool matters = ften_program_reach(program, piece->grid, axis) != 0 ||
                        program->survey.reduction_count || program->supply_count;
         if (matters && program->borders[axis] == FTEN_BORDER_PERIODIC &&

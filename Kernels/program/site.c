@@ -27,6 +27,7 @@ static ften_status prepare(ften_site_run *run, bool is_last_stage, int threads, 
                                             &run->mesh_columns[space], error));
     run->traits.is_unstructured = run->site->kind == FTEN_MESH_UNSTRUCTURED;
     run->traits.has_patches = run->uses[FTEN_SPACE_PATCHES];
+    run->traits.patches_lack = run->site->patches_lack;
     return ften_program_variant(program, &run->traits, run->keeps_values, &run->variant, error);
 }
 

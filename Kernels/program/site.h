@@ -27,6 +27,8 @@ typedef struct ften_site {
     ften_samples samples[FTEN_SPACE_COUNT];
     ften_open_mesh *mesh;                 /* lent where ften_program_reads_mesh says so */
     const ften_boundary_samples *patches; /* null for none */
+    /* Null, or one for each field. A derivative of what the faces lack does without them. */
+    const bool *patches_lack;
     /* Integrals count only cells of this dimension, the highest of the piece's group; 0 for the
      * piece's own highest. */
     int dimension;
@@ -42,6 +44,10 @@ bool ften_program_reads_positions_in(const ften_program *program, ften_space spa
 bool ften_program_reads_sizes_in(const ften_program *program, ften_space space);
 bool ften_program_reads_normals(const ften_program *program);
 bool ften_program_reads_mesh(const ften_program *program, ften_mesh_kind kind);
+
+/* Whether some derivative takes values from patch faces that lack these fields. */
+ften_status ften_program_takes_patches(const ften_program *program, const bool *lacks, bool *takes,
+                                       ften_error *error);
 
 /* The layers of ghost cells, joined by points, that an unstructured piece needs. */
 int ften_program_ghost_layers(const ften_program *program);

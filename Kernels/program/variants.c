@@ -29,8 +29,12 @@ static ften_status build_variant(const ften_program *program, ften_variant *vari
     return variant->slots ? FTEN_OK : ften_fail_memory(error);
 }
 
-static bool is_for(const ften_variant *variant, const ften_mesh_traits *traits, bool keeps_values)
+static bool is_for(const ften_program *program, const ften_variant *variant,
+                   const ften_mesh_traits *traits, bool keeps_values)
 {
+    for (int i = 0; i < program->first_supply; i++)
+        if (variant->patches_lack[i] != (traits->patches_lack && traits->patches_lack[i]))
+            return false;
     return variant->keeps_values == keeps_values &&
            variant->traits.is_unstructured == traits->is_unstructured &&
            variant->traits.has_patches == traits->has_patches &&
@@ -43,13 +47,17 @@ ften_status ften_program_variant(const ften_program *program, const ften_mesh_tr
     keeps_values |= program->survey.stage_count == 1;
     _Atomic(ften_variant *) *newest = &((ften_program *)program)->variants;
     for (*variant = *newest; *variant; *variant = (*variant)->older)
-        if (is_for(*variant, traits, keeps_values))
+        if (is_for(program, *variant, traits, keeps_values))
             return FTEN_OK;
 
-    ften_variant *made = calloc(1, sizeof *made);
+    ften_variant *made = calloc(1, sizeof *made + (size_t)program->first_supply * sizeof(bool));
     if (!made)
         return ften_fail_memory(error);
     made->traits = *traits;
+    made->traits.patches_lack = made->patches_lack;
+    if (traits->patches_lack)
+        memcpy(made->patches_lack, traits->patches_lack,
+               (size_t)program->first_supply * sizeof(bool));
     made->keeps_values = keeps_values;
     ften_status status = build_variant(program, made, error);
     if (status != FTEN_OK) {

@@ -60,7 +60,7 @@ static void write_gradient(ften_text *body, const group *of)
 
 static void write_mean(ften_text *body, const group *of)
 {
-    ften_text_append(body, "const ft_value count = (ft_value)(end > entry ? end - entry : 1);\n");
+    ften_text_append(body, "const ft_value count = (ft_value)(end - entry);\n");
     for (int i = 0; i < of->count; i++)
         ften_text_append(body, "ft_value sum%d = 0;\n", i);
     ften_text_append(body,

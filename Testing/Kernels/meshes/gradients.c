@@ -233,7 +233,8 @@ TEST(conversions_are_means_of_valid_samples)
     ften_sparse_apply(conversion,
                       &(ften_sparse_input){(double[]){2, 6, NAN}, 1, FTEN_FLOAT64, NULL}, 1, 4, 4,
                       (void *[]){results[0]});
-    assert_memory_equal(results[0], ((double[]){2, 4, 6, 0}), 4 * sizeof(double));
+    assert_memory_equal(results[0], ((double[]){2, 4, 6}), 3 * sizeof(double));
+    assert_true(isnan(results[0][3]));
     for (int i = 0; i < 16; i++)
         values[i] = i ? i % 4 : NAN;
     assert_ok(ften_mesh_conversion(mesh, FTEN_CELL_DATA, FTEN_FLOAT64, &conversion, NULL));

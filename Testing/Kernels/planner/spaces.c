@@ -269,7 +269,8 @@ TEST(conversions_leave_out_invalid_samples)
     site.samples[ON_CELLS].structure =
         (ften_structure){.has_invalid = true, .invalid = invalid, .invalid_bits = 2};
     run("to_points(m + 7)", ON_POINTS, site);
-    assert_memory_equal(the->result, ((double[]){0, 8, 8.5}), 3 * sizeof(double));
+    assert_true(isnan(the->result[0]));
+    assert_memory_equal(the->result + 1, ((double[]){8, 8.5}), 2 * sizeof(double));
 }
 
 TEST(halos_and_layers_add_up)

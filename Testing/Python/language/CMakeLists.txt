@@ -12,8 +12,9 @@ endforeach()
 if(TARGET ften_standin_driver)
   ften_add_pytest(python.language.images.cuda COST 10 FILES test_images.py
                   -k "not (recipe or refusals or float64 or mirror or reflect)")
+  ften_add_pytest(python.language.conversions.cuda COST 3 FILES test_conversions.py -k "not pieces")
   set_property(
-    TEST python.language.images.cuda
+    TEST python.language.images.cuda python.language.conversions.cuda
     PROPERTY ENVIRONMENT_MODIFICATION FTEN_STANDIN_DEVICES=set:1
              "LD_LIBRARY_PATH=path_list_prepend:${PROJECT_BINARY_DIR}/cuda-standin")
 endif()

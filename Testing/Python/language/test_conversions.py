@@ -1,5 +1,7 @@
 """`to_points` and `to_cells` against VTK's filters, and across the seams between pieces."""
 
+import os
+
 import fieldtensor as ft
 import numpy as np
 import pytest
@@ -9,6 +11,8 @@ filters = pytest.importorskip("vtkmodules.vtkFiltersCore")
 general = pytest.importorskip("vtkmodules.vtkFiltersGeneral")
 support = pytest.importorskip("vtkmodules.util.numpy_support")
 
+# CTest runs this file again on the stand-in for a GPU.
+DEVICE = "cuda" if "FTEN_STANDIN_DEVICES" in os.environ else "cpu"
 RANDOM = np.random.default_rng(0)
 P = RANDOM.random((5, 6, 13))
 C = RANDOM.random((4, 5, 12))
@@ -45,6 +49,20 @@ def slab(kind, first=0, last=12):
     return grid
 
 
+def in_pieces(kind):
+    pieces = model.vtkPartitionedDataSet()
+    for index, cut in enumerate(CUTS):
+        pieces.SetPartition(index, slab(kind, *cut))
+    return pieces
+
+
+def evaluate(data, text, **options):
+    report = {}
+    output = ft.evaluate(data, text, device=DEVICE, report=report, **options)
+    assert not report["fallback"]
+    return output
+
+
 def values(dataset, name="Result"):
     on_points = dataset.GetPointData().GetArray(name)
     if on_points:
@@ -60,7 +78,7 @@ def test_conversions_equal_the_stock_filters(kind):
         ("to_cells(p)", filters.vtkPointDataToCellData()),
     ]:
         expected = values(filtered(algorithm, mesh), text[-2])
-        np.testing.assert_allclose(values(ft.evaluate(mesh, text)), expected, rtol=1e-14)
+        np.testing.assert_allclose(values(evaluate(mesh, text)), expected, rtol=1e-14)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -76,11 +94,53 @@ def test_conversions_equal_the_stock_filters(kind):
     ],
 )
 def test_pieces_give_the_values_of_the_whole(kind, text):
-    pieces = model.vtkPartitionedDataSet()
-    for index, cut in enumerate(CUTS):
-        pieces.SetPartition(index, slab(kind, *cut))
     whole = values(ft.evaluate(slab(kind), text))
-    result = ft.evaluate(pieces, text)
+    result = ft.evaluate(in_pieces(kind), text)
     for index, (first, last) in enumerate(CUTS):
         expected = whole[..., first : last + (whole.shape == P.shape)]
         np.testing.assert_allclose(values(result.GetPartition(index)), expected, 1e-13, 1e-13)
+
+
+def around_points(cells, modes):
+    """The mean of the cells that are not NaN. `modes` is numpy.pad's for z, y and x."""
+    for axis, mode in enumerate(modes):
+        cells = np.pad(cells, [(1, 1) if a == axis else (0, 0) for a in range(3)], mode)
+    corners = np.lib.stride_tricks.sliding_window_view(cells, (2, 2, 2))
+    return np.nansum(corners, axis=(3, 4, 5)) / np.isfinite(corners).sum(axis=(3, 4, 5))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", KINDS[:3])
+@pytest.mark.parametrize(
+    "border", [("periodic", "zero", "periodic_closed"), ("mirror", "periodic", "edge")]
+)
+def test_points_on_a_periodic_seam_have_cells_on_both_sides(kind, border):
+    expected = around_points(C, ["wrap" if "periodic" in name else "edge" for name in border[::-1]])
+    result = evaluate(in_pieces(kind), "to_points(c)", border=border)
+    for index, (first, last) in enumerate(CUTS):
+        got = values(result.GetPartition(index))
+        np.testing.assert_allclose(got, expected[..., first : last + 1], rtol=1e-14)
+
+
+def test_converted_cells_repeat_their_first_plane():
+    points = around_points(C, ["edge", "edge", "wrap"])[..., :-1]
+    slopes = (np.roll(points, -1, 2) - np.roll(points, 1, 2)) / 2
+    text, others = "ddx(to_points(c))", ("edge", "edge")
+    with pytest.warns(match="along x the last plane .* use periodic_closed"):
+        evaluate(slab("image"), text, border=("periodic", *others))
+    got = values(evaluate(slab("image"), text, border=("periodic_closed", *others)))
+    np.testing.assert_allclose(got[..., :-1], slopes, atol=1e-15)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_point_without_valid_cells_has_no_value_to_count(kind):
+    is_hidden = RANDOM.random(C.shape) < 0.3
+    is_hidden[:2, 1:4, 3:7] = True
+    mesh = slab(kind)
+    mesh.GetCellData().AddArray(array_of(np.uint8(32 * is_hidden), "vtkGhostType"))
+    expected = around_points(np.where(is_hidden, np.nan, C), ["edge"] * 3)
+    assert np.isnan(expected).any()
+    output = evaluate(mesh, "Result = to_points(c); Mean = field_mean(Result)")
+    np.testing.assert_allclose(values(output), expected, rtol=1e-14)
+    mean = output.GetFieldData().GetArray("Mean").GetValue(0)
+    assert mean == pytest.approx(np.nanmean(expected), rel=1e-14)

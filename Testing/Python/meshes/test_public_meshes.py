@@ -11,6 +11,7 @@ from meshes import (
     assert_close,
     first_block,
     norm,
+    place,
     positions_of,
     stock_centres,
     stock_gradient,
@@ -73,6 +74,18 @@ def test_without_patches_the_inner_cells_agree(run):
     assert norm(out.W - out.vorticity) > 0.1 * norm(out.vorticity)
 
 
+def test_an_array_that_only_the_volume_has_leaves_the_others_their_walls(attempt):
+    case = foam_case("step", 200)
+    volume = first_block(case)
+    add(volume, CELL, inner=arrays_of(volume)["U"])
+    output, report = attempt(case, "W = curl(U); Inner = curl(inner); Mixed = curl(U + 0 * inner)")
+    out, without = arrays_of(output), arrays_of(attempt(volume, "W = curl(U)")[0])["W"]
+    assert report["patch_faces"] == 25010
+    assert norm(out["W"] - out["vorticity"]) < 1e-3 * norm(out["vorticity"])
+    assert (out["Inner"] == without).all() and (out["Mixed"] == without).all()
+    assert not attempt(case, "curl(U + inner)")[1].get("patch_faces")
+
+
 def test_integrals_are_the_solvers(run):
     case = foam_case("step", 200)
     out = run(case, "Mean = volume_mean(p); Size = cell_size")
@@ -105,15 +118,13 @@ def test_polyhedra_have_the_solvers_volumes_and_centres(run):
 @pytest.mark.parametrize("name, tolerance", [("disk_out_ref.ex2", 1e-9), ("notch_disp.vtu", 1e-4)])
 def test_point_data_is_as_in_the_stock_filter(run, name, tolerance):
     grid = opened(name)
-    positions = positions_of(grid)
+    # In millimetres. In metres VTK 9.7 takes the mid-edge nodes of the smallest cells for corners.
+    positions = 1000 * positions_of(grid)
+    place(grid, positions)
     wave = 3 / np.ptp(positions)
     add(grid, POINT, u=np.sin(wave * positions))
     ours, stock = run(grid, "G = grad(u)").G, stock_gradient(grid, POINT, "u")
-    differs = np.abs(ours - stock).max(axis=1) > tolerance * wave
-    # VTK 9.7 strays at a few of the notch's points.
-    assert differs.mean() < (0.01 if name.startswith("notch") else 1e-9)
-    truth = wave * np.cos(wave * positions[differs])
-    assert norm(ours[differs, ::4] - truth) <= 0.5 * norm(stock[differs, ::4] - truth)
+    np.testing.assert_allclose(ours, stock, rtol=0, atol=tolerance * wave)
 
 
 @pytest.mark.parametrize("name", ["refined", "polyhedron2pieces.vtu"])

@@ -93,7 +93,7 @@ int main(void)
         site.samples[space].piece.grid = &grids[space];
         site.samples[space].piece.extent = grids[space].whole;
     }
-    compare(mixed, site, NULL, "to_cells ran on the CPU");
+    compare(mixed, site, NULL, "");
     if (is_on_standin())
         compare(mixed, site, "cuLaunchKernel:1", "the CPU ran instead of a GPU");
     CHECK(held_allocations() == 0);
