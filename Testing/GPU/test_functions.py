@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 SHAPE = (11, 14, 37)
 _random = np.random.default_rng(11)
 p, U = _random.normal(size=SHAPE), _random.normal(size=(*SHAPE, 3))
+X, Y, Z = (np.cumsum(_random.uniform(0.5, 2, size)) for size in SHAPE[::-1])
 ARRAYS = {"p": p, "U": U}
 
 
@@ -32,6 +33,13 @@ CASES = [
         "ddx(p)",
         {"border": "periodic", "derivative_order": 4},
         lambda: (8 * (along_x(1) - along_x(-1)) - (along_x(2) - along_x(-2))) / 12,
+    ),
+    (
+        "grad(p) + coords",
+        {"coordinates": (X, Y, Z)},
+        lambda: np.stack(
+            np.add(np.gradient(p, Z, Y, X), np.meshgrid(Z, Y, X, indexing="ij"))[::-1], -1
+        ),
     ),
     (
         "at(p, -2)",
@@ -59,3 +67,10 @@ def test_an_input_goes_up_once_for_all_stages():
     out = ft.evaluate({"p": p}, "p - field_max(p)", device="cuda", shape=SHAPE, report=report)
     assert_array_equal(out["Result"], p - p.max())
     assert report["bytes_to_device"] == report["bytes_from_device"] == p.nbytes
+
+
+def test_a_batch_that_lies_on_the_device_in_another_order():
+    resident = {"p": ft.Tensor(p).to("cuda")}
+    out = ft.evaluate(resident, "d = ddx(p); m = field_mean(p)", axes="XBY", coordinates=(Z, X))
+    assert_allclose(on_host(out["d"]), np.gradient(p, Z, axis=0), rtol=1e-12, atol=1e-13)
+    assert_allclose(on_host(out["m"]), p.mean((0, 2)), rtol=1e-12, atol=1e-13)
