@@ -21,6 +21,7 @@ class ProgramEdit : public QPlainTextEdit
   Q_PROPERTY(QString stored READ stored WRITE setStored NOTIFY programChanged)
   Q_PROPERTY(QString markedText READ markedText)
   Q_PROPERTY(QString completions READ completions)
+  Q_PROPERTY(int clippedWidth READ clippedWidth)
 
 public:
   ProgramEdit(const FilterInput* input, QWidget* parent);
@@ -44,6 +45,9 @@ public:
 
   // What the popup offers, one to a line.
   QString completions() const;
+
+  // How much of the editor lies beyond the dock's edge.
+  int clippedWidth() const { return this->width() - this->visibleRegion().boundingRect().width(); }
 
 Q_SIGNALS:
   void programChanged();

@@ -1,6 +1,7 @@
 # The panel's widgets and resources. Sets qt_arguments for paraview_add_plugin.
 set(interfaces)
-set(sources Qt/FilterInput.cxx Qt/FilterInput.h Qt/ProgramEdit.cxx Qt/ProgramEdit.h)
+set(sources Qt/FilterInput.cxx Qt/FilterInput.h Qt/PanelFit.cxx Qt/PanelFit.h
+            Qt/ProgramEdit.cxx Qt/ProgramEdit.h)
 foreach(widget Arrays Program Report)
   string(TOLOWER "fieldtensor_${widget}" panel_widget)
   paraview_plugin_add_property_widget(KIND WIDGET TYPE ${panel_widget}

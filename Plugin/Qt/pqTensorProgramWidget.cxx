@@ -34,6 +34,7 @@ QMenu* AddMenuButton(QBoxLayout* row, const char* name, const QString& text, con
   button->setObjectName(name);
   button->setToolTip(tip);
   button->setFocusPolicy(Qt::TabFocus);
+  button->setMinimumWidth(1); // the row must never widen the panel
   auto* menu = new QMenu(button);
   menu->setObjectName("Menu");
   menu->setToolTipsVisible(true);

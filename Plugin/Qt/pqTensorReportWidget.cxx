@@ -1,6 +1,7 @@
 #include "pqTensorReportWidget.h"
 
 #include "Language.h"
+#include "PanelFit.h"
 #include "Text.h"
 
 #include <pqActiveObjects.h>
@@ -142,6 +143,10 @@ pqTensorReportWidget::pqTensorReportWidget(
   column->setContentsMargins(0, 0, 0, 0);
   column->addWidget(this->Values);
   column->addWidget(this->Summary);
+  if (parent)
+  {
+    new PanelFit(parent); // here, since every proxy of ours has a report
+  }
 
   // The server is asked once the pipeline's update is over.
   auto* later = new pqTimer(this);

@@ -75,6 +75,15 @@ def markup_stays_text(user):
     user.sees("Report/Summary", textFormat=PLAIN)
 
 
+def values_in_a_narrow_dock(user):
+    user.pastes(
+        'a = indexX; "the mean" = field_mean({indexX, 1 / 3, 2 * indexZ}); n = field_sum(1)'
+    )
+    user.applies()
+    user.sees("Report/Values", text='"the mean" = {1.5, 0.333333333333333, 3}\nn = 64')
+    user.sees("Program/Edit", clippedWidth=0)
+
+
 def test_editing(tmp_path):
     (tmp_path / "input.py").write_text(INPUT)
     user = User()
@@ -82,4 +91,5 @@ def test_editing(tmp_path):
     for scene in (completion, error_mark, recipe, function_menu, markup_stays_text):
         user.pastes("")
         scene(user)
+    values_in_a_narrow_dock(user)
     user.play(tmp_path, "--script=input.py")
