@@ -174,6 +174,17 @@ void CopyValues(vtkDataArray* from, vtkIdType first, vtkIdType end, void* to)
   }
 }
 
+bool IsConstant([[maybe_unused]] vtkDataArray* array)
+{
+#ifdef FIELDTENSOR_HAS_IMPLICIT_ARRAYS
+  switch (array->GetDataType())
+  {
+    vtkTemplateMacro(return vtkConstantArray<VTK_TT>::SafeDownCast(array));
+  }
+#endif
+  return false;
+}
+
 template <typename T>
 void HandOver(vtkDataArray* array, T* data, int64_t count)
 {
@@ -245,24 +256,42 @@ ften_loan IdentityOf(vtkDataArray* array, vtkObject* owner)
     0 };
 }
 
-void Lender::Lend(vtkDataArray* array, vtkObject* owner, ften_loan& loan)
+vtkSmartPointer<vtkDataArray> InterleavedCopy(vtkDataArray* array, vtkIdType tuples)
 {
   ften_array description = {};
   description.dtype = TypeOf(array->GetDataType());
   description.vtk_type = array->GetDataType();
   description.components = array->GetNumberOfComponents();
-  description.tuples = array->GetNumberOfTuples();
-  std::fill_n(loan.components, description.components,
-    ften_view{ nullptr, description.dtype, {}, { 1, { description.tuples }, { 1 } } });
-  if (description.tuples > 0 && !ViewInPlace(array, loan.components))
+  description.tuples = tuples;
+  void* data = nullptr;
+  vtkSmartPointer<vtkDataArray> copy = NewArray(description, data);
+  vtkSMPTools::For(
+    0, tuples, [&](vtkIdType first, vtkIdType end) { CopyValues(array, first, end, data); });
+  return copy;
+}
+
+int64_t Lender::FillViews(vtkDataArray* array, vtkIdType tuples, ften_view* views)
+{
+  std::fill_n(views, array->GetNumberOfComponents(),
+    ften_view{ nullptr, TypeOf(array->GetDataType()), {}, { 1, { tuples }, { 1 } } });
+  if (tuples == 0 || ViewInPlace(array, views))
   {
-    void* data = nullptr;
-    const vtkSmartPointer<vtkDataArray> copy = NewArray(description, data);
-    vtkSMPTools::For(0, description.tuples,
-      [&](vtkIdType first, vtkIdType end) { CopyValues(array, first, end, data); });
-    ViewInPlace(copy, loan.components);
-    loan.bytes_copied += copy->GetNumberOfValues() * copy->GetDataTypeSize();
-    this->Keep(copy);
+    return 0;
+  }
+  const vtkSmartPointer<vtkDataArray> copy = InterleavedCopy(array, tuples);
+  ViewInPlace(copy, views);
+  this->Keep(copy);
+  return copy->GetNumberOfValues() * copy->GetDataTypeSize();
+}
+
+void Lender::Lend(vtkDataArray* array, vtkObject* owner, ften_loan& loan)
+{
+  const vtkIdType tuples = array->GetNumberOfTuples();
+  const bool repeats = tuples > 1 && IsConstant(array);
+  loan.bytes_copied += this->FillViews(array, repeats ? 1 : tuples, loan.components);
+  for (int c = 0; repeats && c < array->GetNumberOfComponents(); ++c)
+  {
+    loan.components[c].shape = { 1, { tuples }, { 0 } };
   }
   const ften_loan known = IdentityOf(array, owner);
   loan.identity = known.identity;
@@ -272,10 +301,9 @@ void Lender::Lend(vtkDataArray* array, vtkObject* owner, ften_loan& loan)
 ften_view Lender::View(vtkDataArray* array)
 {
   std::vector<ften_view> views(array ? array->GetNumberOfComponents() : 1);
-  ften_loan loan = { views.data(), 0, {}, 0 };
   if (array)
   {
-    this->Lend(array, array, loan);
+    this->FillViews(array, array->GetNumberOfTuples(), views.data());
   }
   return views[0];
 }

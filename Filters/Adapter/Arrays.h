@@ -41,8 +41,14 @@ public:
   void Keep(vtkObject* object) { this->Kept.emplace_back(object); }
 
 private:
+  // Of the first tuples. It gives the bytes that it copied.
+  int64_t FillViews(vtkDataArray* array, vtkIdType tuples, ften_view* views);
+
   std::vector<vtkSmartPointer<vtkObject>> Kept;
 };
+
+// The exact values of the first tuples, however they are stored. Bits become bytes.
+vtkSmartPointer<vtkDataArray> InterleavedCopy(vtkDataArray* array, vtkIdType tuples);
 
 // An interleaved array on untouched memory, which `data` then points to. Bits become bytes.
 vtkSmartPointer<vtkDataArray> NewArray(const ften_array& description, void*& data);

@@ -58,10 +58,20 @@ struct Window
     {
       return array;
     }
-    auto part = vtk::TakeSmartPointer(array->NewInstance());
+    // Between planar arrays, VTK's InsertTuples may write to the wrong place.
+    vtkSmartPointer<Array> source = array;
+    if (!array->HasStandardMemoryLayout() && array->GetDataType() != VTK_BIT)
+    {
+      source = InterleavedCopy(vtkDataArray::SafeDownCast(array), array->GetNumberOfTuples());
+    }
+    auto part = vtk::TakeSmartPointer(source->NewInstance());
     part->SetName(array->GetName());
     part->SetNumberOfComponents(array->GetNumberOfComponents());
     part->CopyComponentNames(array);
+    if (array->HasInformation())
+    {
+      part->CopyInformation(array->GetInformation());
+    }
     const vtkIdType rows = this->Size[0] > 0 ? this->Size[1] * this->Size[2] : 0;
     part->SetNumberOfTuples(rows * this->Size[0]);
     for (vtkIdType row = 0; row < rows; ++row)
@@ -69,7 +79,7 @@ struct Window
       const vtkIdType j = this->First[1] + row % this->Size[1];
       const vtkIdType k = this->First[2] + row / this->Size[1];
       part->InsertTuples(row * this->Size[0], this->Size[0],
-        (k * this->Whole[1] + j) * this->Whole[0] + this->First[0], array);
+        (k * this->Whole[1] + j) * this->Whole[0] + this->First[0], source);
     }
     return part;
   }

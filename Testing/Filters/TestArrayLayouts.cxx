@@ -26,7 +26,7 @@ constexpr vtkIdType Points = Size[0] * Size[1] * Size[2];
 
 // Whether the program gives `expected` at every point, reading `array` as U.
 bool Gives(const char* layout, vtkDataArray* array, const char* program, double expected,
-  bool isCopied = false)
+  size_t bytesCopied = 0)
 {
   vtkNew<vtkImageData> image;
   image->SetDimensions(Size);
@@ -41,7 +41,7 @@ bool Gives(const char* layout, vtkDataArray* array, const char* program, double 
     vtkImageData::SafeDownCast(calculator->GetOutput())->GetPointData()->GetArray("Result");
   const std::string report = calculator->GetReport();
   bool isRight = result && result->GetNumberOfValues() == Points &&
-    isCopied == (report.find("\"bytes_copied\":0,") == std::string::npos);
+    report.find("\"bytes_copied\":" + std::to_string(bytesCopied) + ",") != std::string::npos;
   for (vtkIdType i = 0; isRight && i < Points; ++i)
   {
     isRight = std::abs(result->GetComponent(i, 0) - expected) < 1e-10;
@@ -83,14 +83,16 @@ int main()
   vtkNew<vtkAffineArray<double>> ramp; // 2 i + 1 at point number i
   ramp->ConstructBackend(2, 1);
   ramp->SetNumberOfTuples(Points);
-  ok &= Gives("affine", ramp, "ddx(U) + ddy(U) + ddz(U)", 2 + 10 + 40, true);
-  ok &= Gives("affine", ramp, "U - 2 * (indexX + 5 * indexY + 20 * indexZ)", 1, true);
+  ok &= Gives("affine", ramp, "ddx(U) + ddy(U) + ddz(U)", 2 + 10 + 40, Points * sizeof(double));
+  ok &= Gives(
+    "affine", ramp, "U - 2 * (indexX + 5 * indexY + 20 * indexZ)", 1, Points * sizeof(double));
 
   vtkNew<vtkConstantArray<int>> sevens;
   sevens->ConstructBackend(7);
   sevens->SetNumberOfComponents(3);
   sevens->SetNumberOfTuples(Points);
-  ok &= Gives("constant", sevens, "dot(U, U)", 147, true);
+  ok &= Gives("constant", sevens, "dot(U, U)", 147, 3 * sizeof(int));
+  ok &= Gives("constant", sevens, "field_sum(U_X) + div(U)", 7 * Points, 3 * sizeof(int));
 #else
   std::cout << "This VTK has no implicit arrays.\n";
 #endif

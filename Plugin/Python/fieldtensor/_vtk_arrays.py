@@ -83,33 +83,57 @@ def _interleaved_values(array: Any, dtype: str) -> NDArray[Any]:
     return np.frombuffer(array, dtype).reshape(shape)
 
 
-def read(array: Any) -> tuple[NDArray[Any], int]:
-    """The values as (tuples, components), and the bytes copied to get them."""
+def interleaved(array: Any) -> Any:
+    """The array, or an exact copy if its values are stored in another way. Bits stay bits."""
+    if array.GetDataType() == BIT or array.HasStandardMemoryLayout():
+        return array
+    # Asking such an array for its buffer would convert it in place.
     dtype = str(dtype_of(array))
-    if array.GetDataType() != BIT and array.HasStandardMemoryLayout():
-        return _interleaved_values(array, dtype), 0
-    # Asking any other array for its buffer would convert it in place.
-    copy = _create(dtype)
+    copy = _create(dtype, array.GetDataType())
     copy.DeepCopy(array)
-    values = _interleaved_values(copy, dtype)
     if dtype in ("int64", "uint64"):
         # DeepCopy may go through doubles.
-        flat = values.reshape(-1)
+        flat = _interleaved_values(copy, dtype).reshape(-1)
         for index in np.flatnonzero((flat >= 2**53) | (flat <= -(2**53))).tolist():
             flat[index] = int(array.GetVariantValue(index).ToString())
-    return values, values.nbytes
+    return copy
 
 
-def _planes(array: Any) -> tuple[View, ...]:
-    """A view of each plane of a planar array; none for any other."""
-    if "vtkSOADataArrayTemplate" not in array.GetClassName():
-        return ()
+def read(array: Any) -> tuple[NDArray[Any], int]:
+    """The values as (tuples, components), and the bytes copied to get them."""
+    if array.GetDataType() == BIT and (count := array.GetNumberOfValues()):
+        bits = np.unpackbits(np.frombuffer(array, np.uint8), count=count)
+        return bits.view(bool).reshape(array.GetNumberOfTuples(), -1), count
+    holder = interleaved(array)
+    values = _interleaved_values(holder, str(dtype_of(array)))
+    return values, 0 if holder is array else values.nbytes
+
+
+def _planar_views(array: Any) -> tuple[View, ...]:
+    count, dtype = array.GetNumberOfComponents(), str(dtype_of(array))
+    shape = (array.GetNumberOfTuples(),)
     # It may hold interleaved data for a while, and tells so only by an error.
     silencer = array.AddObserver("ErrorEvent", lambda *_: None)
-    pointers = [array.GetComponentArrayPointer(c) for c in range(array.GetNumberOfComponents())]
+    planes = [array.GetComponentArrayPointer(c) for c in range(count)]
     array.RemoveObserver(silencer)
-    shape, dtype = (array.GetNumberOfTuples(),), str(dtype_of(array))
-    return tuple(View(address_of(p), dtype, None, shape, (1,), True, array) for p in pointers if p)
+    if all(planes):
+        return tuple(View(address_of(p), dtype, None, shape, (1,), True, array) for p in planes)
+    first = address_of(array.GetVoidPointer(0))
+    return View(first, dtype, None, (*shape, count), (count, 1), True, array).columns()
+
+
+def views(array: Any) -> tuple[tuple[View, ...], int]:
+    """One for each component, and the bytes copied to get them."""
+    if "vtkSOADataArrayTemplate" in array.GetClassName() and array.GetNumberOfValues():
+        return _planar_views(array), 0
+    values, copied = read(array)
+    return view_of_array(values)[0].columns(), copied
+
+
+def _constant_views(array: Any) -> tuple[tuple[View, ...], int]:
+    shape = (array.GetNumberOfTuples(), array.GetNumberOfComponents())
+    first = np.full(shape[1], array.GetValue(0), dtype_of(array))
+    return view_of_array(np.broadcast_to(first, shape))[0].columns(), first.nbytes
 
 
 def identity_of(array: Any, owner: Any) -> tuple[int, tuple[int, int]]:
@@ -118,10 +142,10 @@ def identity_of(array: Any, owner: Any) -> tuple[int, tuple[int, int]]:
 
 
 def lend(array: Any, owner: Any) -> Loan:
-    components, copied = _planes(array), 0
-    if len(components) != array.GetNumberOfComponents():
-        values, copied = read(array)
-        components = view_of_array(values)[0].columns()
+    # Python gets the value of a char array as text.
+    is_constant = "vtkConstant" in array.GetClassName() and array.GetDataType() != _CHAR
+    repeats = is_constant and array.GetNumberOfTuples() > 1
+    components, copied = _constant_views(array) if repeats else views(array)
     return Loan(components, copied, *identity_of(array, owner))
 
 

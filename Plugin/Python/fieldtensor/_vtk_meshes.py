@@ -9,7 +9,7 @@ from typing import Any
 from . import _host
 from ._host import CellList, Cells, Loan, Mesh
 from ._view import View
-from ._vtk_arrays import lend
+from ._vtk_arrays import interleaved, lend, views
 
 _GRIDS = (
     ("vtkImageData", _host.IMAGE),
@@ -33,7 +33,7 @@ def describe(dataset: Any) -> Mesh:
 
 
 def _view(array: Any) -> View | None:
-    return None if array is None else lend(array, array).components[0]
+    return None if array is None else views(array)[0][0]
 
 
 def _lists(cells: Any) -> tuple[View | None, View | None]:
@@ -58,7 +58,7 @@ def _as_unstructured(dataset: Any) -> Any:
 def lend_positions(dataset: Any) -> Loan:
     if dataset.IsA("vtkRectilinearGrid"):
         axes = (getattr(dataset, f"Get{axis}Coordinates")() for axis in "XYZ")
-        return Loan(tuple(lend(axis, dataset).components[0] for axis in axes))
+        return Loan(tuple(views(axis)[0][0] for axis in axes))
     holder = dataset if dataset.IsA("vtkPointSet") else _as_unstructured(dataset)
     return lend(holder.GetPoints().GetData(), dataset)
 
@@ -87,14 +87,18 @@ def _cut(array: Any, whole: Sequence[int], first: Sequence[int], size: Sequence[
     """A box of the array's samples. The sizes are along x, y and z."""
     if array.GetNumberOfTuples() != math.prod(whole):
         return array
-    part = array.NewInstance()
+    # Between planar arrays, VTK's InsertTuples may write to the wrong place.
+    source = interleaved(array)
+    part = source.NewInstance()
     part.SetName(array.GetName())
     part.SetNumberOfComponents(array.GetNumberOfComponents())
     part.CopyComponentNames(array)
+    if array.HasInformation():
+        part.CopyInformation(array.GetInformation(), 1)
     part.SetNumberOfTuples(math.prod(size))
     for row in range(size[1] * size[2] if size[0] else 0):
         j, k = first[1] + row % size[1], first[2] + row // size[1]
-        part.InsertTuples(row * size[0], size[0], (k * whole[1] + j) * whole[0] + first[0], array)
+        part.InsertTuples(row * size[0], size[0], (k * whole[1] + j) * whole[0] + first[0], source)
     return part
 
 

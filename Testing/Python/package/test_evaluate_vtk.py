@@ -152,6 +152,21 @@ def test_implicit_arrays_are_not_expanded():
     assert array.GetActualMemorySize() == size
 
 
+@pytest.mark.skipif(not hasattr(core, "vtkAffineArray"), reason="this VTK has no implicit arrays")
+@pytest.mark.parametrize(("dtype", "value"), [("float32", 2.5), ("int8", -3), ("int64", 2**40)])
+def test_of_a_constant_array_one_tuple_is_copied(dtype, value):
+    array = core.vtkConstantArray[dtype]()
+    array.SetName("a")
+    array.ConstructBackend(value)
+    array.SetNumberOfComponents(3)
+    array.SetNumberOfTuples(60)
+    image, report = make_image((3, 4, 5)), {}
+    image.GetPointData().AddArray(array)
+    result = ft.evaluate(image, "field_sum(a_Y) + div(a) + a_Z", report=report)
+    assert_array_equal(values(result, "Result"), [61 * value] * 60)
+    assert report["bytes_copied"] == 3 * np.dtype(dtype).itemsize
+
+
 @pytest.mark.parametrize(
     ("association", "ghosts", "total"),
     [("point", [0, 1, 2, 0, 0], 1 + 8 + 16), ("cell", [1, 8, 32, 2, 0], 8 + 16)],
