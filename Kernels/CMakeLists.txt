@@ -44,8 +44,8 @@ elseif(NOT APPLE)
   # the platform layer sees to that.
   target_link_options(fieldtensor PRIVATE LINKER:-z,nodelete)
 endif()
-set_target_properties(fieldtensor PROPERTIES VERSION ${PROJECT_VERSION}
-                                             SOVERSION ${PROJECT_VERSION_MAJOR})
+# Raise it when a public struct changes size, so that older binaries do not load this library.
+set_target_properties(fieldtensor PROPERTIES SOVERSION 2)
 
 # The same objects with their internals visible, for tests.
 add_library(ften_internal STATIC EXCLUDE_FROM_ALL)

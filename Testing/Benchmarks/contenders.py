@@ -98,7 +98,7 @@ class Floor:
 
     def __init__(self, build, job, inputs, threads):
         self.library = ctypes.CDLL(str(build / "benchmark/libstreaming_floor.so"))
-        self.allocator = ctypes.CDLL("libfieldtensor.so.1")
+        self.allocator = ctypes.CDLL("libfieldtensor.so.2")
         self.job = job
         self.threads = threads
         samples = int(np.prod(inputs[0].shape[:3]))
