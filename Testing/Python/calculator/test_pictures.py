@@ -1,12 +1,14 @@
 """Rendered results against Testing/Baselines. To renew one, run pictures.py into that folder."""
 
 import pytest
-from launch import HERE, ROOT, on_ranks, run
+from launch import ROOT, on_ranks, run
 from vtkmodules.vtkImagingCore import vtkImageDifference
 from vtkmodules.vtkIOImage import vtkPNGReader
 
 # VTK's usual threshold of 10 lets a field that is 5% wrong pass.
 THRESHOLD = 0.5
+
+SCRIPT = ROOT / "Testing/Python/calculator/pictures.py"
 
 
 def difference(picture, baseline):
@@ -25,7 +27,7 @@ def difference(picture, baseline):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pictures")
-    run("pvpython", HERE / "pictures.py", folder, "vortex", "vortex_off_by_5_percent", "waves")
+    run("pvpython", SCRIPT, folder, "vortex", "vortex_off_by_5_percent", "waves")
     return folder
 
 
@@ -39,7 +41,7 @@ def test_a_wrong_field_fails(folder):
 
 
 def test_two_ranks(tmp_path):
-    run(*on_ranks(2), "pvbatch", HERE / "pictures.py", tmp_path, "waves")
+    run(*on_ranks(2), "pvbatch", SCRIPT, tmp_path, "waves")
     assert difference(tmp_path / "waves.png", "waves") < THRESHOLD
 
 

@@ -1,11 +1,12 @@
 """pvbatch on 2, 3 and 4 ranks gives the answer of one rank. ranks_cases.py holds the pipelines."""
 
-import pickle
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 from fixtures import REAL_DATA, real_file
-from launch import HERE, inlined_copy, on_ranks, run
+from launch import inlined_copy, results_on_ranks
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
@@ -42,12 +43,7 @@ def run_on(tmp_path_factory):
     writer.Write()
     if (REAL_DATA / TENSORS).exists():
         inlined_copy(TENSORS, folder)
-
-    def run_on(count):
-        run(*on_ranks(count), "pvbatch", "--symmetric", HERE / "ranks_cases.py", folder)
-        return [pickle.loads((folder / f"{count}-{i}.pickle").read_bytes()) for i in range(count)]
-
-    return run_on
+    return partial(results_on_ranks, Path(__file__).with_name("ranks_cases.py"), folder)
 
 
 @pytest.fixture(scope="module")

@@ -1,16 +1,12 @@
 """Every test here that takes `run` is run through both hosts."""
 
-import sys
 import warnings
-from pathlib import Path
 from types import SimpleNamespace
 
 import fieldtensor as ft
 import pytest
 from fixtures import log  # noqa: F401
 from meshes import arrays_of
-
-sys.path.append(str(Path(__file__).parents[1] / "calculator"))  # for launch.py
 
 
 def by_python(data, program, association="auto", patches=True):

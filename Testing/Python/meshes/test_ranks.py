@@ -1,12 +1,12 @@
 """The pieces of a mesh give the answer of one rank. ranks_cases.py holds the pipelines."""
 
-import pickle
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from fixtures import real_file
-from launch import on_ranks, run
+from launch import results_on_ranks
 from meshes import assert_close
 
 CASES = ["step", "fin"]
@@ -17,13 +17,7 @@ CASES += [f"{mesh} {on}" for mesh in ("disk", "ghosted disk") for on in ("points
 def run_on(tmp_path_factory):
     real_file("mesh")
     folder = tmp_path_factory.mktemp("ranks")
-
-    def run_on(count):
-        script = Path(__file__).with_name("ranks_cases.py")
-        run(*on_ranks(count), "pvbatch", "--symmetric", script, folder)
-        return [pickle.loads((folder / f"{count}-{i}.pickle").read_bytes()) for i in range(count)]
-
-    return run_on
+    return partial(results_on_ranks, Path(__file__).with_name("ranks_cases.py"), folder)
 
 
 @pytest.fixture(scope="module")
