@@ -1,5 +1,6 @@
 add_library(ften_cpu OBJECT access.c axis_rows.c bytecode.c differences.c engine.c gather.c
-                            interpreter.c kernel_source.c kit.c reader.c sweep.c tiling.c writer.c)
+                            interpreter.c kernel_source.c kit.c reader.c shell.c sweep.c tiling.c
+                            writer.c)
 ften_add_objects(ften_cpu)
 ften_embed(block.h ften_block_text)
 ften_embed(gather_lanes.h ften_gather_lanes_text)

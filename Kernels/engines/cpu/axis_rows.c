@@ -74,7 +74,7 @@ static inline void repeat(const ften_kit *kit, const char *value, char *row, int
         kit->rows->fill(row, count, is_single ? *(const float *)value : *(const double *)value);
 }
 
-void ften_axis_rows_aim(const ften_axis_rows *rows, const ften_line *line, const void **pointers[2])
+void ften_axis_rows_aim(const ften_axis_rows *rows, const ften_line *line, const void **pointers)
 {
     const ften_tiling *tiling = rows->tiling;
     const ften_kit *kit = tiling->kit;
@@ -94,6 +94,6 @@ void ften_axis_rows_aim(const ften_axis_rows *rows, const ften_line *line, const
             for (int64_t n = 0; n < line->rows; n++)
                 repeat(kit, table->values + offset + n * kit->real_bytes,
                        row + n * tiling->row_length * kit->real_bytes, tiling->row_length);
-        pointers[0][table->pointer] = pointers[1][table->pointer] = row;
+        pointers[table->pointer] = row;
     }
 }

@@ -22,8 +22,7 @@ bool ften_axis_tables_init(ften_axis_tables *tables, const ften_tiling *tiling, 
 bool ften_axis_rows_init(ften_axis_rows *rows, const ften_tiling *tiling, ften_axis_tables tables,
                          ften_arena *arena);
 
-/* Sets their pointers in both lists. */
-void ften_axis_rows_aim(const ften_axis_rows *rows, const ften_line *line,
-                        const void **pointers[2]);
+/* Sets their pointers among the block's inputs. */
+void ften_axis_rows_aim(const ften_axis_rows *rows, const ften_line *line, const void **pointers);
 
 #endif

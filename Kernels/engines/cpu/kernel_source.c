@@ -14,7 +14,7 @@ enum {
     LIGHT_COST = 128
 };
 
-/* A finer grain makes the shell thinner, which shows if there is little else to do. Tallies take
+/* A finer grain wastes less on the shell, which shows if there is little else to do. Tallies take
  * whole grains. */
 int ften_kernel_grain(const ften_pass *pass)
 {

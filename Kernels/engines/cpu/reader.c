@@ -8,6 +8,7 @@
 /* A sample whose tap meets a border. */
 typedef struct border_sample {
     int64_t sample;
+    int64_t slot;     /* its place in the shell */
     uintptr_t source; /* bytes from where the line's first sample would be */
 } border_sample;
 
@@ -18,13 +19,6 @@ typedef struct ften_input_state {
     ften_stretch interior; /* of each row of the line */
     border_sample *border; /* the others of a longest line, in order, and then one beyond all */
 } input_state;
-
-typedef struct ften_pending_shell {
-    const char *from;
-    char *to;
-    int64_t step, tuple_bytes;
-    const border_sample *border;
-} pending_shell;
 
 /* For each column of the widest tuples, whatever their type. */
 static int64_t unconverted_pitch(const ften_tiling *tiling)
@@ -51,8 +45,7 @@ static bool init_input(ften_reader *reader, input_state *self, ften_arena *arena
     if (tuples->is_in_place)
         return true;
     for (int i = 0; i < tuples->count; i++)
-        reader->pointers[0][self->input->pointer + i] =
-            reader->pointers[1][self->input->pointer + i] = self->copy + i * ften_row_pitch(tiling);
+        reader->pointers[self->input->pointer + i] = self->copy + i * ften_row_pitch(tiling);
     if (tuples->columns->dtype == tiling->job.pass->real || reader->unconverted)
         return true;
     reader->unconverted = ften_new_rows(arena, FTEN_WIDEST_TUPLE, unconverted_pitch(tiling));
@@ -62,18 +55,10 @@ static bool init_input(ften_reader *reader, input_state *self, ften_arena *arena
 bool ften_reader_init(ften_reader *reader, const ften_tiling *tiling, ften_arena *arena)
 {
     const ften_accesses *accesses = &tiling->accesses;
-    *reader =
-        (ften_reader){.tiling = tiling,
-                      .pointers = {FTEN_NEW(arena, const void *, accesses->pointer_count),
-                                   FTEN_NEW(arena, const void *, accesses->pointer_count)},
-                      .shell = FTEN_NEW(arena, ften_stretch, tiling->line_capacity / tiling->grain),
-                      /* The interpreter pays for each step of each stretch. */
-                      .shortest_interior =
-                          tiling->accesses.is_compiled ? 2 * tiling->grain : tiling->line_capacity,
-                      .pending = FTEN_NEW(arena, pending_shell, accesses->input_count),
-                      .inputs = FTEN_NEW(arena, input_state, accesses->input_count)};
-    if (!reader->pointers[0] || !reader->pointers[1] || !reader->shell || !reader->inputs ||
-        !reader->pending)
+    *reader = (ften_reader){.tiling = tiling,
+                            .pointers = FTEN_NEW(arena, const void *, accesses->pointer_count),
+                            .inputs = FTEN_NEW(arena, input_state, accesses->input_count)};
+    if (!reader->pointers || !reader->inputs || !ften_shell_init(&reader->shell, tiling, arena))
         return false;
     for (int i = 0; i < accesses->input_count; i++) {
         reader->inputs[i].input = &accesses->inputs[i];
@@ -107,30 +92,22 @@ static void find_border(const ften_tiling *tiling, input_state *self, const ften
         int64_t sample = n < first ? n : n + (end - first);
         int64_t position = tapped_position(tiling, self, FTEN_ALONG, start + sample);
         *next++ = (border_sample){
-            sample, (uintptr_t)(position - start - self->input->taps[FTEN_ALONG].offset) *
-                        tuples->steps[FTEN_ALONG]};
+            .sample = sample,
+            .source = (uintptr_t)(position - start - self->input->taps[FTEN_ALONG].offset) *
+                      tuples->steps[FTEN_ALONG]};
     }
     for (; next < self->border + count * tiling->line_rows; next++)
-        *next = (border_sample){next[-count].sample + line->length,
-                                next[-count].source + tuples->steps[FTEN_ACROSS]};
+        *next = (border_sample){.sample = next[-count].sample + line->length,
+                                .source = next[-count].source + tuples->steps[FTEN_ACROSS]};
     next->sample = INT64_MAX;
 }
 
-static void add_to_shell(ften_reader *reader, int64_t first, int64_t end, int64_t padded_count)
+static void find_slots(input_state *self, const ften_shell *shell, const ften_line *line)
 {
-    if (first == end)
-        return;
-    int64_t grain = reader->tiling->grain;
-    first &= -grain;
-    end = (end + grain - 1) & -grain;
-    if (padded_count - end < reader->shortest_interior)
-        end = padded_count;
-    ften_stretch *last = reader->shell_count ? &reader->shell[reader->shell_count - 1] : NULL;
-    if (last && first - last->end < reader->shortest_interior)
-        last->end = ften_max(last->end, end);
-    else
-        reader->shell[reader->shell_count++] =
-            (ften_stretch){first < reader->shortest_interior ? 0 : first, end};
+    border_sample *at = self->border;
+    for (int64_t slot = 0; slot < shell->count && at->sample < line->count; slot++)
+        if (shell->samples[slot] == at->sample)
+            at++->slot = slot;
 }
 
 static void plan_shell(ften_reader *reader, const ften_line *line)
@@ -149,46 +126,38 @@ static void plan_shell(ften_reader *reader, const ften_line *line)
             interior = (ften_stretch){ften_max(interior.first, input->interior.first),
                                       ften_min(interior.end, input->interior.end)};
     }
-    reader->shell_count = 0;
-    for (int64_t row = 0; row < line->count; row += line->length) {
-        add_to_shell(reader, row, row + interior.first, line->padded_count);
-        add_to_shell(reader, row + interior.end, row + line->length, line->padded_count);
-    }
+    ften_shell_plan(&reader->shell, line, interior);
+    for (int i = 0; reader->shell.count && i < reader->tiling->accesses.input_count; i++)
+        find_slots(&reader->inputs[i], &reader->shell, line);
 }
 
-/* Puts `bytes` of each border sample before `end` into a copy whose samples are `step` apart.
- * Returns the next. */
-static inline const border_sample *copy_border(const border_sample *at, int64_t end, uintptr_t from,
-                                               char *to, int64_t step, int64_t bytes)
+/* Puts `bytes` of each border sample before `end` into a copy whose samples are `step` apart. */
+static inline void copy_border(const border_sample *at, int64_t end, uintptr_t from, char *to,
+                               int64_t step, int64_t bytes)
 {
-    for (; at->sample < end; at++) {
-        char *target = to + at->sample * step;
-        const char *source = (const char *)(from + at->source);
-        if (bytes == sizeof(float))
-            memcpy(target, source, sizeof(float));
-        else if (bytes == sizeof(double))
-            memcpy(target, source, sizeof(double));
-        else if (bytes == sizeof(float[3]))
-            memcpy(target, source, sizeof(float[3]));
-        else
-            memcpy(target, source, (size_t)bytes);
-    }
-    return at;
+    for (; at->sample < end; at++)
+        ften_copy_tuple(to + at->sample * step, (const char *)(from + at->source), bytes);
 }
 
-void ften_read_shell(ften_reader *reader, const ften_line *line, ften_stretch stretch)
+void ften_read_shell(ften_reader *reader, const ften_line *line)
 {
-    int64_t end = ften_min(stretch.end, line->count);
-    for (pending_shell *at = reader->pending; at < reader->pending + reader->pending_count; at++) {
-        memcpy(at->to + stretch.first * at->step, at->from + stretch.first * at->step,
-               (size_t)((stretch.end - stretch.first) * at->step));
-        at->border =
-            copy_border(at->border, end, (uintptr_t)at->from, at->to, at->step, at->tuple_bytes);
+    ften_shell_pack(&reader->shell, reader->pointers);
+    for (int i = 0; i < reader->tiling->accesses.input_count; i++) {
+        const input_state *self = &reader->inputs[i];
+        int pointer = self->input->pointer;
+        if (!self->input->tuples->is_in_place || reader->pointers[pointer] == self->copy)
+            continue;
+        uintptr_t from = (uintptr_t)reader->pointers[pointer];
+        char *to = (char *)reader->shell.inputs[pointer];
+        int64_t step = reader->shell.input_bytes[pointer];
+        int64_t bytes = self->input->tuples->count * self->input->tuples->size;
+        for (const border_sample *at = self->border; at->sample < line->count; at++)
+            ften_copy_tuple(to + at->slot * step, (const char *)(from + at->source), bytes);
     }
 }
 
-/* The general path, which reads no byte but the line's own: for other layouts and types, and at the
- * ends of an array. */
+/* The general path, which reads no byte but the line's own: for other layouts and types, for wide
+ * borders, and at the ends of an array. */
 static void copy_line(ften_reader *reader, const input_state *self, const ften_line *line,
                       uintptr_t from)
 {
@@ -237,25 +206,19 @@ static void read_input(ften_reader *reader, const input_state *self, const ften_
             tapped_position(reader->tiling, self, FTEN_THROUGH, line->start[FTEN_THROUGH])});
     uintptr_t address = (uintptr_t)from;
     uintptr_t step = tuples->steps[FTEN_ALONG];
-    const void *in_shell = self->copy;
-    if (!tuples->is_in_place || ften_piece_count(line, tuples) > 1 || address < tuples->low ||
-        address > tuples->high || line->padded_count * step > tuples->high - address) {
+    bool meets_border = self->interior.end - self->interior.first < line->length;
+    if (!tuples->is_in_place || (meets_border && !reader->shell.count) ||
+        ften_piece_count(line, tuples) > 1 || address < tuples->low || address > tuples->high ||
+        line->padded_count * step > tuples->high - address) {
         copy_line(reader, self, line, address);
         from = self->copy;
-    } else if (self->interior.end - self->interior.first < line->length) {
-        reader->pending[reader->pending_count++] = (pending_shell){
-            from, self->copy, (int64_t)step, tuples->count * tuples->size, self->border};
-    } else {
-        in_shell = from;
     }
-    reader->pointers[0][input->pointer] = from;
-    reader->pointers[1][input->pointer] = in_shell;
+    reader->pointers[input->pointer] = from;
 }
 
 void ften_read_line(ften_reader *reader, const ften_line *line)
 {
     plan_shell(reader, line);
-    reader->pending_count = 0;
     for (int i = 0; i < reader->tiling->accesses.input_count; i++)
         read_input(reader, &reader->inputs[i], line);
 }

@@ -99,38 +99,39 @@ static void aim_streams(worker *self, const ften_range tile[3])
     }
 }
 
-static inline void compute(worker *self, bool is_shell, int64_t first, int64_t end)
+static void compute(worker *self, const void **inputs, void **outputs, int64_t first, int64_t end)
 {
-    self->block.inputs = self->reader.pointers[is_shell];
-    while (first < end) {
-        bool is_direct = first < self->writer.direct_count;
-        int64_t stop = is_direct ? ften_min(end, self->writer.direct_count) : end;
-        self->block.outputs = self->writer.pointers[!is_direct];
-        if (self->shared->kernel)
-            self->shared->kernel(&self->block, first, stop);
-        else
-            ften_interpret(&self->interpreter, &self->block, first, stop);
-        first = stop;
-    }
+    if (first == end)
+        return;
+    self->block.inputs = inputs;
+    self->block.outputs = outputs;
+    if (self->shared->kernel)
+        self->shared->kernel(&self->block, first, end);
+    else
+        ften_interpret(&self->interpreter, &self->block, first, end);
 }
 
 static void run_line(worker *self, ften_partial *partials)
 {
     const ften_line *line = &self->line;
     ften_reader *reader = &self->reader;
+    ften_writer *writer = &self->writer;
+    ften_shell *shell = &reader->shell;
     ften_read_line(reader, line);
     ften_axis_rows_aim(&self->axis_rows, line, reader->pointers);
-    ften_writer_aim(&self->writer, line);
+    if (!shell->count && ften_tally_inputs(writer, line, reader->pointers, partials))
+        return;
+    ften_writer_aim(writer, line);
     for (int direction = 0; direction < 3 && self->block.boxes; direction++)
         self->block.start[self->shared->tiling->axes[direction]] = (float)line->start[direction];
-    int64_t done = 0;
-    for (int i = 0; i < reader->shell_count; done = reader->shell[i++].end) {
-        ften_read_shell(reader, line, reader->shell[i]);
-        compute(self, false, done, reader->shell[i].first);
-        compute(self, true, reader->shell[i].first, reader->shell[i].end);
+    compute(self, reader->pointers, writer->pointers[0], 0, writer->direct_count);
+    compute(self, reader->pointers, writer->pointers[1], writer->direct_count, line->padded_count);
+    if (shell->count) {
+        ften_read_shell(reader, line);
+        compute(self, shell->inputs, shell->outputs, 0, shell->padded_count);
+        ften_shell_unpack(shell, writer);
     }
-    compute(self, false, done, line->padded_count);
-    ften_write_line(&self->writer, line, partials);
+    ften_write_line(writer, line, partials);
 }
 
 static worker *new_worker(sweep *shared)

@@ -6,8 +6,7 @@
 #include <string.h>
 
 enum {
-    /* Of the reals of a line. One that is copied whole must stay in the first-level cache.
-     */
+    /* Of the reals of a line. One that is copied whole must stay in the first-level cache. */
     LINE_BYTES = 8192,
     COPIED_LINE_BYTES = 1024,
     REDUCED_LINE_BYTES = 4096,
@@ -25,7 +24,7 @@ enum {
 };
 
 /* Whether its samples follow each other, x fastest, `strides[0]` apart. */
-static bool is_rowar(const ften_column *column)
+static bool is_linear(const ften_column *column)
 {
     int64_t expected = column->strides[0];
     for (int axis = 0; axis < 3; axis++) {
@@ -40,7 +39,7 @@ static bool is_rowar(const ften_column *column)
 static bool is_row_over(const ften_column *column, const ften_extent *region)
 {
     return !column->data ||
-           (memcmp(&column->extent, region, sizeof *region) == 0 && is_rowar(column));
+           (memcmp(&column->extent, region, sizeof *region) == 0 && is_linear(column));
 }
 
 static bool has_taps(const ften_pass *pass)

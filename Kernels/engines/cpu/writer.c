@@ -6,11 +6,33 @@
 #include <math.h>
 #include <string.h>
 
+/* The load that a store takes unchanged, or null. */
+static const ften_access *stored_load(const ften_tiling *tiling, int store)
+{
+    const ften_pass *pass = tiling->job.pass;
+    const ften_instruction *source = &pass->instructions[pass->stores[store].value];
+    return source->kind == FTEN_DO_LOAD ? &tiling->accesses.signature.loads[source->index] : NULL;
+}
+
+static bool only_reduces_inputs(const ften_tiling *tiling)
+{
+    const ften_pass *pass = tiling->job.pass;
+    for (int i = 0; i < pass->store_count; i++) {
+        const ften_access *load = stored_load(tiling, i);
+        if (pass->stores[i].kind != FTEN_STORE_REDUCTION || !load || load->width != 1 ||
+            load->dtype != pass->real)
+            return false;
+    }
+    return !tiling->accesses.skip.count;
+}
+
 bool ften_writer_init(ften_writer *writer, const ften_tiling *tiling, ften_arena *arena)
 {
     int count = tiling->job.pass->store_count;
     *writer =
-        (ften_writer){tiling, {FTEN_NEW(arena, void *, count), FTEN_NEW(arena, void *, count)}, 0};
+        (ften_writer){.tiling = tiling,
+                      .pointers = {FTEN_NEW(arena, void *, count), FTEN_NEW(arena, void *, count)},
+                      .only_reduces_inputs = only_reduces_inputs(tiling)};
     char *rows = ften_new_rows(arena, count, ften_row_pitch(tiling));
     if (!writer->pointers[0] || !writer->pointers[1] || !rows)
         return false;
@@ -74,6 +96,31 @@ static void blank_between(const ften_kit *kit, char *values, int64_t first, int6
         kit->rows->fill(values + first * kit->real_bytes, end - first, NAN);
 }
 
+static void tally(const ften_tiling *tiling, int store, const void *values, int64_t count,
+                  ften_partial *partial)
+{
+    ften_partial of_line;
+    tiling->kit->tally(values, count, tiling->job.pass->stores[store].reduction, &of_line);
+    ften_partials_merge(partial, &of_line, 1);
+}
+
+bool ften_tally_inputs(const ften_writer *writer, const ften_line *line, const void *const *inputs,
+                       ften_partial *partials)
+{
+    if (!writer->only_reduces_inputs || line->count != line->padded_count)
+        return false;
+    const ften_tiling *tiling = writer->tiling;
+    const int64_t lengths[3] = {line->length, line->rows, 1};
+    for (int direction = 0; direction < 3; direction++) {
+        ften_range owned = owned_part(tiling, line, direction, lengths[direction]);
+        if (owned.last - owned.first + 1 != lengths[direction])
+            return false;
+    }
+    for (int i = 0; i < tiling->job.pass->store_count; i++)
+        tally(tiling, i, inputs[stored_load(tiling, i)->pointer], line->count, &partials[i]);
+    return true;
+}
+
 /* What must not count becomes NaN, which every reduction skips. */
 static void reduce(const ften_writer *writer, int store, const ften_line *line,
                    ften_partial *partial)
@@ -100,9 +147,7 @@ static void reduce(const ften_writer *writer, int store, const ften_line *line,
                          (const uint8_t *)ften_tuple_at(skip, line->start) +
                              piece * skip->steps[FTEN_ACROSS],
                          skip->stride, tiling->job.skip_bits);
-    ften_partial of_line;
-    kit->tally(values, line->padded_count, tiling->job.pass->stores[store].reduction, &of_line);
-    ften_partials_merge(partial, &of_line, 1);
+    tally(tiling, store, values, line->padded_count, partial);
 }
 
 void ften_write_line(const ften_writer *writer, const ften_line *line, ften_partial *partials)

@@ -10,10 +10,16 @@ typedef struct ften_writer {
      * first `direct_count` samples; the second has rows of the writer's own. */
     void **pointers[2];
     int64_t direct_count;
+    bool only_reduces_inputs; /* each store reduces a row of reals, just as it is read */
 } ften_writer;
 
 /* False when memory runs out. */
 bool ften_writer_init(ften_writer *writer, const ften_tiling *tiling, ften_arena *arena);
+
+/* Reduces the line straight from the block's inputs, if it needs no engine and all of it counts.
+ * Returns whether it did. */
+bool ften_tally_inputs(const ften_writer *writer, const ften_line *line, const void *const *inputs,
+                       ften_partial *partials);
 
 /* Before the engine runs. */
 void ften_writer_aim(ften_writer *writer, const ften_line *line);
