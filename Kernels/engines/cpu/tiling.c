@@ -7,7 +7,7 @@
 
 enum {
     /* Of the reals of a line. One that is copied whole must stay in the first-level cache. */
-    LINE_BYTES = 8192,
+    LINE_BYTES = 32768,
     COPIED_LINE_BYTES = 1024,
     REDUCED_LINE_BYTES = 4096,
     LONGEST_UNCUT_ROW_BYTES = 2560,
@@ -16,7 +16,7 @@ enum {
     BAND_BYTES = 512 << 10,  /* the planes of a band stay in the second-level cache */
     SLAB_PLANES = 64,
     THINNEST_TILE = 8, /* across and through; thinner ones read too much twice */
-    TILES_PER_THREAD = 4,
+    TILES_PER_THREAD = 16,
     TILES_FOR_ANY_THREADS = 128,
     TILE_COST = 1 << 21,
     FEWEST_TILE_SAMPLES = 2048,

@@ -30,25 +30,63 @@ FT_INLINE real ft_of_pairs(int component, real a, real b)
     return ft_pick_lanes(a, b, 2 * ft_lane_numbers() + component);
 }
 
-/* In three vectors of triples, each lane holds each component once, because 3 and the number of
- * lanes have no common factor. So blends gather a component, and one permutation sorts it. */
-enum {
-    LANES_MOD_3 = FT_LANES % 3,            /* 1 or 2, and so its own inverse modulo 3 */
-    INVERSE_OF_3 = FT_LANES == 16 ? 11 : 3 /* modulo the number of lanes */
-};
+#if FT_VECTOR_BYTES == 64 /* where any permutation of two vectors is one instruction */
 
 FT_INLINE real ft_of_triples(int component, real a, real b, real c)
 {
-#if FT_VECTOR_BYTES == 64 /* where any permutation of two vectors is one instruction */
     lane_bits wanted = 3 * ft_lane_numbers() + component;
     lane_bits is_in_c = wanted >= 2 * FT_LANES;
     return ft_pick_lanes(ft_pick_lanes(a, b, wanted & ~is_in_c), c,
                          (is_in_c & (wanted - FT_LANES)) | (~is_in_c & ft_lane_numbers()));
+}
+
+#else /* where moving lanes is cheap only within 16 bytes */
+
+enum {
+    GROUP_LANES = 16 / FT_REAL_BYTES
+};
+
+/* Each group takes its first half from a's and its second from b's, at the places that the
+ * hexadecimal digits of `places` give. */
+FT_INLINE real ft_pick_in_groups(real a, real b, int places)
+{
+    lane_bits own = ft_lane_numbers() % GROUP_LANES;
+    lane_bits place = (places + 0 * own) >> 4 * (GROUP_LANES - 1 - own) & 15;
+    return ft_pick_lanes(a, b,
+                         ft_lane_numbers() - own + place + own / (GROUP_LANES / 2) * FT_LANES);
+}
+
+FT_INLINE real ft_of_triples(int component, real a, real b, real c)
+{
+#if FT_VECTOR_BYTES == 32
+    /* Each group of the three now holds whole triples. */
+    lane_bits straight = ft_lane_numbers() + ft_lane_numbers() / GROUP_LANES * FT_LANES;
+    real middle = ft_pick_lanes(a, c, ft_lane_numbers() + GROUP_LANES);
+    a = ft_pick_lanes(a, b, straight);
+    c = ft_pick_lanes(b, c, straight);
+    b = middle;
+#endif
+#if FT_REAL_BYTES == 8
+    return component == 0 ? ft_pick_in_groups(a, b, 0x01)
+           : component == 1 ? ft_pick_in_groups(a, c, 0x10)
+                            : ft_pick_in_groups(b, c, 0x01);
 #else
-    real mixed = ft_blend(a, b, c, (component + 2 * ft_lane_numbers()) * LANES_MOD_3 % 3);
-    return ft_pick_lanes(mixed, mixed, (3 * ft_lane_numbers() + component) & (FT_LANES - 1));
+    real early_yz = ft_pick_in_groups(a, b, 0x1201);
+    real late_xy = ft_pick_in_groups(b, c, 0x2312);
+    return component == 0   ? ft_pick_in_groups(a, late_xy, 0x0302)
+           : component == 1 ? ft_pick_in_groups(early_yz, late_xy, 0x0213)
+                            : ft_pick_in_groups(early_yz, c, 0x1303);
 #endif
 }
+
+#endif
+
+/* In three vectors of triples, each lane holds each component once, because 3 and the number of
+ * lanes have no common factor. So one permutation for each component, and blends, put them there.
+ */
+enum {
+    INVERSE_OF_3 = FT_LANES == 16 ? 11 : 3 /* modulo the number of lanes */
+};
 
 FT_INLINE real ft_unsorted(int component, real values)
 {
@@ -56,7 +94,7 @@ FT_INLINE real ft_unsorted(int component, real values)
     return ft_pick_lanes(values, values, picks);
 }
 
-/* The reverse: one of the vectors that the tuples of these components fill. */
+/* One of the vectors that the tuples of these components fill. */
 FT_INLINE real ft_to_pairs(int part, real a, real b)
 {
     lane_bits elements = ft_lane_numbers() + part * FT_LANES;
