@@ -65,11 +65,12 @@ typedef struct ften_row_routines {
                           long bytes, uintptr_t ahead);
 } ften_row_routines;
 
-/* The partial of a row's values that are not NaN. `count` fills whole grains. */
-typedef void ften_row_tally(const void *row, int64_t count, ften_reduction_kind kind,
-                            ften_partial *partial);
+/* The partial of a row's values that are not NaN. `count` fills whole grains. Unless `ahead` is 0,
+ * it prefetches as many bytes from there on. */
+typedef void ften_row_tally(const void *row, int64_t count, uintptr_t ahead,
+                            ften_reduction_kind kind, ften_partial *partial);
 
-/* Two of those: the spread, and both extremes. It prefetches as many bytes from `ahead` on. */
+/* Two of those: the spread, and both extremes. */
 typedef void ften_row_description(const void *row, int64_t count, uintptr_t ahead,
                                   ften_partial partials[2]);
 

@@ -80,14 +80,16 @@ FT_INLINE moments take_moments(const scalar *row, int64_t count, bool has_square
 }
 
 /* The least of `sign` times each value. */
-FT_INLINE void tally_least(const scalar *row, int64_t count, scalar sign, double *present_count,
-                           double *extreme)
+FT_INLINE void tally_least(const scalar *row, int64_t count, scalar sign, uintptr_t ahead,
+                           double *present_count, double *extreme)
 {
     real least[CHAINS];
     for (int chain = 0; chain < CHAINS; chain++)
         least[chain] = ft_splat(INFINITY);
     lane_bits present = {0};
     for (int64_t i = 0; i < count; i += (int64_t)CHAINS * FT_LANES) {
+        if (ahead)
+            ften_prefetch(ahead + i * sizeof *row, sizeof *row * CHAINS * FT_LANES);
 #pragma GCC unroll 4
         for (int64_t chain = 0; chain < CHAINS; chain++) {
             real value = sign * *(const loose_real *)(row + i + chain * FT_LANES);
@@ -113,8 +115,8 @@ static double find_range(const scalar *row, int64_t count, double pivot, double 
     if (sizeof(scalar) == 4 || (squares > 0x1p-700 && squares < 0x1p700))
         return 0;
     double present, least, most;
-    tally_least(row, count, 1, &present, &least);
-    tally_least(row, count, -1, &present, &most);
+    tally_least(row, count, 1, 0, &present, &least);
+    tally_least(row, count, -1, 0, &present, &most);
     return least < most ? ften_tally_range(fmax(most - pivot, pivot - least)) : 0;
 }
 
@@ -141,19 +143,19 @@ FT_INLINE void tally_spread(const scalar *row, int64_t count, uintptr_t ahead, d
     state[FTEN_TALLY_SQUARES] = squares < 0 ? 0 : squares;
 }
 
-void FT_KIT_NAME(tally)(const void *row, int64_t count, ften_reduction_kind kind,
+void FT_KIT_NAME(tally)(const void *row, int64_t count, uintptr_t ahead, ften_reduction_kind kind,
                         ften_partial *partial)
 {
     *partial = (ften_partial){0};
     double *state = partial->state;
     if (kind == FTEN_REDUCE_STD) {
-        tally_spread(row, count, 0, state);
+        tally_spread(row, count, ahead, state);
     } else if (kind == FTEN_REDUCE_MIN) {
-        tally_least(row, count, 1, &state[FTEN_TALLY_COUNT], &state[FTEN_TALLY_MIN]);
+        tally_least(row, count, 1, ahead, &state[FTEN_TALLY_COUNT], &state[FTEN_TALLY_MIN]);
     } else if (kind == FTEN_REDUCE_MAX) {
-        tally_least(row, count, -1, &state[FTEN_TALLY_COUNT], &state[FTEN_TALLY_MAX]);
+        tally_least(row, count, -1, ahead, &state[FTEN_TALLY_COUNT], &state[FTEN_TALLY_MAX]);
     } else {
-        moments taken = take_moments(row, count, false, 0, 1, 0);
+        moments taken = take_moments(row, count, false, 0, 1, ahead);
         state[FTEN_TALLY_COUNT] = taken.count;
         state[FTEN_TALLY_SUM] = taken.sum;
     }
@@ -165,6 +167,6 @@ void FT_KIT_NAME(describe)(const void *row, int64_t count, uintptr_t ahead,
     partials[0] = partials[1] = (ften_partial){0};
     tally_spread(row, count, ahead, partials[0].state);
     double *extremes = partials[1].state;
-    tally_least(row, count, 1, &extremes[FTEN_TALLY_COUNT], &extremes[FTEN_TALLY_MIN]);
-    tally_least(row, count, -1, &extremes[FTEN_TALLY_COUNT], &extremes[FTEN_TALLY_MAX]);
+    tally_least(row, count, 1, 0, &extremes[FTEN_TALLY_COUNT], &extremes[FTEN_TALLY_MIN]);
+    tally_least(row, count, -1, 0, &extremes[FTEN_TALLY_COUNT], &extremes[FTEN_TALLY_MAX]);
 }

@@ -60,10 +60,11 @@ FT_INLINE real ft_of_triples(int component, real a, real b, real c)
 {
 #if FT_VECTOR_BYTES == 32
     /* Each group of the three now holds whole triples. */
-    lane_bits straight = ft_lane_numbers() + ft_lane_numbers() / GROUP_LANES * FT_LANES;
+    typedef float floats __attribute__((vector_size(32)));
     real middle = ft_pick_lanes(a, c, ft_lane_numbers() + GROUP_LANES);
-    a = ft_pick_lanes(a, b, straight);
-    c = ft_pick_lanes(b, c, straight);
+    /* As picks, GCC would make these two slow permutations as well. */
+    a = (real)__builtin_ia32_blendps256((floats)a, (floats)b, 0xF0);
+    c = (real)__builtin_ia32_blendps256((floats)b, (floats)c, 0xF0);
     b = middle;
 #endif
 #if FT_REAL_BYTES == 8

@@ -97,10 +97,10 @@ static void blank_between(const ften_kit *kit, char *values, int64_t first, int6
 }
 
 static void tally(const ften_tiling *tiling, int store, const void *values, int64_t count,
-                  ften_partial *partial)
+                  uintptr_t ahead, ften_partial *partial)
 {
     ften_partial of_line;
-    tiling->kit->tally(values, count, tiling->job.pass->stores[store].reduction, &of_line);
+    tiling->kit->tally(values, count, ahead, tiling->job.pass->stores[store].reduction, &of_line);
     ften_partials_merge(partial, &of_line, 1);
 }
 
@@ -116,8 +116,11 @@ bool ften_tally_inputs(const ften_writer *writer, const ften_line *line, const v
         if (owned.last - owned.first + 1 != lengths[direction])
             return false;
     }
-    for (int i = 0; i < tiling->job.pass->store_count; i++)
-        tally(tiling, i, inputs[stored_load(tiling, i)->pointer], line->count, &partials[i]);
+    for (int i = 0; i < tiling->job.pass->store_count; i++) {
+        const char *values = inputs[stored_load(tiling, i)->pointer];
+        uintptr_t next_line = (uintptr_t)values + line->count * tiling->kit->real_bytes;
+        tally(tiling, i, values, line->count, next_line, &partials[i]);
+    }
     return true;
 }
 
@@ -147,7 +150,7 @@ static void reduce(const ften_writer *writer, int store, const ften_line *line,
                          (const uint8_t *)ften_tuple_at(skip, line->start) +
                              piece * skip->steps[FTEN_ACROSS],
                          skip->stride, tiling->job.skip_bits);
-    tally(tiling, store, values, line->padded_count, partial);
+    tally(tiling, store, values, line->padded_count, 0, partial);
 }
 
 void ften_write_line(const ften_writer *writer, const ften_line *line, ften_partial *partials)
