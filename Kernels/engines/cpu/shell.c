@@ -53,6 +53,7 @@ void ften_shell_plan(ften_shell *shell, const ften_line *line, ften_stretch inte
 static inline void pack(const int64_t *restrict samples, int64_t count, char *to, const char *from,
                         int64_t bytes)
 {
+#pragma GCC unroll 4
     for (int64_t n = 0; n < count; n++)
         ften_copy_tuple(to + n * bytes, from + samples[n] * bytes, bytes);
 }

@@ -7,7 +7,7 @@
 
 enum {
     /* Of the reals of a line. One that is copied whole must stay in the first-level cache. */
-    LINE_BYTES = 8192,
+    LINE_BYTES = 16384,
     COPIED_LINE_BYTES = 1024,
     REDUCED_LINE_BYTES = 4096,
     LONGEST_UNCUT_ROW_BYTES = 2560,
