@@ -157,6 +157,26 @@ def test_compiled_stencils(table, borders, shape, real, engine, rng):
     check(table, borders, shape, real, engine, rng)
 
 
+def beside_the_shell(grid, f, g, u):
+    _, j, i = np.indices(f.shape)
+    return {
+        "laplacian(U)": grid.laplacian(u),
+        "hessian(f)": packed(grid.hessian(f)),
+        "{ddx(U), g, at(f, -2, 1)}": np.concatenate(
+            [grid.d(u, 0), g[..., None], grid.at(f, -2, 1)[..., None]], axis=-1
+        ),
+        "at(g, 1) * indexX + indexY": grid.at(g, 1) * i + j,
+        "f - field_mean(ddx(g))": f - grid.d(g, 0).mean(),
+    }
+
+
+@pytest.mark.parametrize("border", ["edge", "periodic"])
+@pytest.mark.parametrize("engine", ["compiled"], indirect=True)
+def test_rows_so_long_that_their_ends_are_mended_afterwards(border, precision, engine, rng):
+    for shape in [(3, 45, 128), (3, 31, 131), (2, 3, 5003)]:
+        check(beside_the_shell, (border,) * 3, shape, precision, engine, rng)
+
+
 def across_tiles(grid, f, g, u):
     return {
         "laplacian(f)": grid.laplacian(f),
