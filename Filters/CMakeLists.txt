@@ -1,4 +1,5 @@
 set(classes
+    vtkApplyModel
     vtkFieldTensorFilter
     vtkNumPyTensorReader
     vtkNumPyTensorWriter

@@ -66,7 +66,7 @@ include(cmake/InstructionSets.cmake)
 
 # A folder uses only those before it. One without a CMakeLists.txt is all of its C files.
 foreach(part support tensor mesh ir language engines engines/cache engines/cpu engines/cuda
-             engines/filters program statistics dataset channels formats)
+             engines/filters program statistics dataset channels formats model)
   file(GLOB sources CONFIGURE_DEPENDS "${part}/*.c")
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})

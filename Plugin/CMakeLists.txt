@@ -1,5 +1,6 @@
 # One XML file per proxy. In it, @Name@ stands for the text of XML/Fragments/Name.xml.
 set(proxies
+    ApplyModel
     NumPyTensorReader
     NumPyTensorWriter
     SplitChannels

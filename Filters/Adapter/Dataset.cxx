@@ -31,7 +31,8 @@ Dataset::Dataset(vtkDataObject* input, vtkDataObject* output)
     Callback<&Dataset::LendCells, int, ften_cells*>,
     Callback<&Dataset::Crop, int, const ften_extent*>,
     Callback<&Dataset::AddArray, int, ften_association, const ften_array*, ften_device, void**>,
-    Callback<&Dataset::SetText, int, const char*, const char*> };
+    Callback<&Dataset::SetText, int, const char*, const char*>,
+    Callback<&Dataset::ReplaceImage, int, const ften_mesh*> };
   if (Guarded(&this->Failure, [this] { this->Describe(); }) != FTEN_OK)
   {
     this->failure = &this->Failure;
@@ -120,6 +121,11 @@ void Dataset::LendCells(int piece, ften_cells* cells)
 void Dataset::Crop(int piece, const ften_extent* points)
 {
   fieldtensor::Crop(this->Leaves->Outputs[piece], *points);
+}
+
+void Dataset::ReplaceImage(int piece, const ften_mesh* image)
+{
+  fieldtensor::ReplaceImage(this->Leaves->Outputs[piece], *image);
 }
 
 bool Dataset::IsKnownToBeNew(vtkFieldData* arrays, const char* name)

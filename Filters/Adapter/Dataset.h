@@ -68,6 +68,7 @@ private:
   void LendPositions(int piece, ften_loan* loan);
   void LendCells(int piece, ften_cells* cells);
   void Crop(int piece, const ften_extent* points);
+  void ReplaceImage(int piece, const ften_mesh* image);
   void AddArray(
     int piece, ften_association association, const ften_array* array, ften_device, void** data);
   void SetText(int piece, const char* name, const char* text);

@@ -200,6 +200,20 @@ void LendCells(vtkDataSet* dataset, Lender& lender, ften_cells& cells)
 #endif
 }
 
+void ReplaceImage(vtkDataSet* dataset, const ften_mesh& mesh)
+{
+  dataset->GetPointData()->Initialize();
+  dataset->GetCellData()->Initialize();
+  if (auto* image = vtkImageData::SafeDownCast(dataset))
+  {
+    int extent[6];
+    std::copy_n(mesh.extent.bounds, 6, extent);
+    image->SetExtent(extent);
+    image->SetOrigin(mesh.origin);
+    image->SetSpacing(mesh.spacing);
+  }
+}
+
 void Crop(vtkDataSet* dataset, const ften_extent& part)
 {
   const ften_extent whole = DescribeMesh(dataset).extent;

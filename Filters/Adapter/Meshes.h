@@ -16,6 +16,9 @@ void LendCells(vtkDataSet* dataset, Lender& lender, ften_cells& cells);
 // Gives a structured dataset a smaller extent, and new arrays to match.
 void Crop(vtkDataSet* dataset, const ften_extent& points);
 
+// Gives an image another extent, origin and spacing, and no point or cell data.
+void ReplaceImage(vtkDataSet* dataset, const ften_mesh& mesh);
+
 }
 
 #endif

@@ -78,6 +78,10 @@ typedef struct ften_host {
     /* Puts a string array of one value in the output's field data. A null text removes it. */
     ften_status (*set_text)(void *context, int piece, const char *name, const char *text,
                             ften_error *error);
+    /* Gives an image of the output another extent, origin and spacing, and takes away its point and
+     * cell data. Only a model that changes the resolution needs it. */
+    ften_status (*replace_image)(void *context, int piece, const ften_mesh *image,
+                                 ften_error *error);
 } ften_host;
 
 /* The ranks that work together; all zero is a process on its own. Every rank makes the same call of

@@ -13,6 +13,7 @@
 #include "fieldtensor/mapping.h"
 #include "fieldtensor/memory.h"
 #include "fieldtensor/mesh.h"
+#include "fieldtensor/model.h"
 #include "fieldtensor/npy.h"
 #include "fieldtensor/program.h"
 #include "fieldtensor/record.h"

@@ -3,6 +3,7 @@
 from ._errors import Error, ProgramWarning
 from ._evaluate import Session, evaluate, table
 from ._from_tensor import from_tensor
+from ._model import apply_model
 from ._native import version as _version
 from ._report import report
 from ._scaling import Scaling
@@ -20,6 +21,7 @@ __all__ = [
     "Series",
     "Session",
     "Tensor",
+    "apply_model",
     "evaluate",
     "from_tensor",
     "report",

@@ -14,7 +14,7 @@ from ._dict_axes import MATRIX, Axes
 from ._dict_grid import Geometry, make_mesh
 from ._errors import Error, checked_text
 from ._foreign import Unusable, as_array, as_view
-from ._host import CELL, FIELD, POINT, Array, Host, Loan, Piece
+from ._host import CELL, FIELD, POINT, Array, Host, Lattice, Loan, Piece
 from ._tensor import Metrics, Tensor
 from ._text import Text
 from ._view import View, allocate, contiguous_strides, device_name, gpu_named, view_of_array
@@ -85,6 +85,7 @@ class DictHost(Host):
         self.shape = axes.sizes_of("ZYXN")
         self.batch = batch
         batch.set_shape(axes.sizes_of("B"))
+        self._is_cells = is_cells
         self._device = device
         self._gpus: set[int] = set()
         self._views: dict[str, View] = {}  # of the arrays that have been read
@@ -146,6 +147,13 @@ class DictHost(Host):
 
     def _advice_for_grid(self) -> str:
         return f"pass shape={self.shape} if the samples lie on one"
+
+    def replace_image(self, piece: int, lattice: Lattice) -> None:
+        steps = {axis: lattice[0][2 * i + 1] - lattice[0][2 * i] for i, axis in enumerate("XYZ")}
+        sizes = {axis: max(count + (not self._is_cells), 1) for axis, count in steps.items()}
+        if any(size > 1 for axis, size in sizes.items() if axis not in self.axes.grid):
+            raise Error(f"the answer is finer along an axis that the shape {self.shape} lacks")
+        self.shape = tuple(sizes[axis] for axis in reversed(self.axes.grid))
 
     def add_array(self, piece: int, association: int, array: Array, gpu: int | None) -> int:
         if self.axes.doubt and array.components > 1:

@@ -125,7 +125,7 @@ def _record(
         raise Error("say what the channels are: pass like=, or arrays= and layout=")
     choice_index("layout", layout, _channels.LAYOUTS)
     if arrays is not None or not model:
-        types = _named_types(arrays, view.dtype)
+        types = named_types("arrays", arrays, view.dtype)
         channels = channel_names(types)
         return Record(types, channels, (Affine(),) * len(channels), association, str(layout))
     if own and own.channels != model.channels and sorted(own.channels) == sorted(model.channels):
@@ -133,10 +133,10 @@ def _record(
     return replace(model, association=association, layout=str(layout))
 
 
-def _named_types(arrays: Mapping[str, int] | None, dtype: str) -> tuple[FieldType, ...]:
+def named_types(what: str, arrays: Mapping[str, int] | None, dtype: str) -> tuple[FieldType, ...]:
     if not isinstance(arrays, Mapping) or not arrays:
         raise Error(
-            f'arrays must give each name its channels, as in {{"p": 1, "U": 3}}: {arrays!r}'
+            f'{what} must give each name its channels, as in {{"p": 1, "U": 3}}: {arrays!r}'
         )
     for name, count in arrays.items():
         if not checked_text("an array's name", name):

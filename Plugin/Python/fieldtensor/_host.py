@@ -15,6 +15,9 @@ NO_MESH, IMAGE, RECTILINEAR, CURVILINEAR, UNSTRUCTURED = range(5)
 SINGLE, COMPOSITE, AMR = range(3)
 WHOLE_DATASET = -1
 
+# The extent, origin and spacing of an image.
+Lattice = tuple[tuple[int, ...], tuple[float, ...], tuple[float, ...]]
+
 
 class Loan(NamedTuple):
     components: tuple[View, ...]
@@ -113,6 +116,9 @@ class Host:
         raise NotImplementedError
 
     def crop(self, piece: int, extent: tuple[int, ...]) -> None:
+        raise NotImplementedError
+
+    def replace_image(self, piece: int, lattice: Lattice) -> None:
         raise NotImplementedError
 
     def add_array(self, piece: int, association: int, array: Array, gpu: int | None) -> int:

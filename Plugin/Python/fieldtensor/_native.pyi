@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ._host import Demand, Host
+from ._host import Demand, Host, Lattice, Mesh
+from ._model import Application
 from ._program import FieldType, RunOptions
 from ._record import ChannelRecord
 from ._request import Calculation
@@ -136,6 +137,18 @@ def load_scaling(path: bytes, /) -> tuple[Any, ...]: ...
 def save_scaling(path: bytes, record: ChannelRecord, /) -> None: ...
 def match_scaling(record: ChannelRecord, channels: tuple[str, ...], /) -> tuple[Any, ...]:
     """A record without arrays."""
+
+# Models. All but the last are collective.
+
+def apply_model(host: Host, application: Application, options: RunOptions, /) -> tuple[str, bool]:
+    """As `calculate`."""
+
+def model_keeps_grid(host: Host, application: Application, /) -> bool:
+    """Whether it surely does. Of the host it uses the communicator."""
+
+def answer_image(host: Host, application: Application, whole: Mesh, /) -> Lattice: ...
+def find_onnx_runtime(folder: bytes | None, /) -> str:
+    """Its version and file."""
 
 # DLPack
 

@@ -63,7 +63,7 @@ class Fit:
         return ChannelRecord.from_native(_native.finish_fit(self._handle))
 
 
-def _path_bytes(path: str | os.PathLike[str]) -> bytes:
+def path_bytes(path: str | os.PathLike[str]) -> bytes:
     if not isinstance(path, (str, os.PathLike)) or b"\0" in os.fsencode(path):
         raise Error(f"path must be the name of a file, not {path!r}")
     return os.fsencode(path)
@@ -119,11 +119,11 @@ class Scaling:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Scaling:
         """Reads what `save` wrote, or the JSON file beside a tensor that ParaView saved."""
-        return cls._of(*ChannelRecord.from_native(_native.load_scaling(_path_bytes(path))))
+        return cls._of(*ChannelRecord.from_native(_native.load_scaling(path_bytes(path))))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a channel record, which Stack Channels also takes."""
-        _native.save_scaling(_path_bytes(path), self._record)
+        _native.save_scaling(path_bytes(path), self._record)
 
     @property
     def channels(self) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from . import _host, _vtk_arrays, _vtk_meshes
 from ._errors import Error, is_c_text
-from ._host import FIELD, WHOLE_DATASET, Array, Cells, Host, Loan, Piece
+from ._host import FIELD, WHOLE_DATASET, Array, Cells, Host, Lattice, Loan, Piece
 from ._pyvista import marked_names
 from ._vtk_blocks import Blocks, Leaf
 
@@ -88,6 +88,15 @@ class VTKHost(Host):
 
     def crop(self, piece: int, extent: tuple[int, ...]) -> None:
         _vtk_meshes.crop(self._blocks.leaves[piece].copy, extent)
+
+    def replace_image(self, piece: int, lattice: Lattice) -> None:
+        image = self._output(piece)
+        image.GetPointData().Initialize()
+        image.GetCellData().Initialize()
+        if image.IsA("vtkImageData"):
+            image.SetExtent(lattice[0])
+            image.SetOrigin(lattice[1])
+            image.SetSpacing(lattice[2])
 
     def _output(self, piece: int) -> Any:
         return self._blocks.copy if piece == WHOLE_DATASET else self._blocks.leaves[piece].copy

@@ -142,6 +142,22 @@ static ften_status set_text(void *context, int piece, const char *name, const ch
     return leave(hosted, earlier, error);
 }
 
+PyObject *build_image(const ften_mesh *image)
+{
+    const double *o = image->origin, *s = image->spacing;
+    return Py_BuildValue("N(ddd)(ddd)", build_integers(image->extent.bounds, 6), o[0], o[1], o[2],
+                         s[0], s[1], s[2]);
+}
+
+static ften_status replace_image(void *context, int piece, const ften_mesh *image,
+                                 ften_error *error)
+{
+    const hosted_dataset *hosted = context;
+    pending earlier = enter(hosted);
+    CALL(hosted, host, "replace_image", "iN", piece, build_image(image));
+    return leave(hosted, earlier, error);
+}
+
 static ften_status lend_step(void *context, int step, const ften_dataset **dataset,
                              ften_error *error)
 {
@@ -180,6 +196,34 @@ static PyObject *build_memory(const void *data, int64_t size)
         WRITABLE = 0x200 /* PyBUF_WRITE, which the limited API of Python 3.9 does not name */
     };
     return PyMemoryView_FromMemory((char *)data, (Py_ssize_t)size, WRITABLE);
+}
+
+static ften_status run_model(void *context, const ften_view *input,
+                             const ften_run_options *Py_UNUSED(options), ften_view *answer,
+                             ften_error *error)
+{
+    const hosted_model *model = context;
+    pending earlier = enter(model->hosted);
+    int64_t bytes = ften_shape_size(&input->shape) * (int64_t)ften_dtype_size(input->dtype);
+    PyObject *view = NULL;
+    if (PyList_SetSlice(model->answers, 0, PY_SSIZE_T_MAX, NULL) == 0)
+        view = PyObject_CallFunction(model->function, "NsN", build_memory(input->data, bytes),
+                                     ften_dtype_name(input->dtype),
+                                     build_integers(input->shape.extents, input->shape.rank));
+    if (scratch_keep(model->answers, view))
+        parse_view(view, answer);
+    return leave(model->hosted, earlier, error);
+}
+
+int connect_model(const hosted_dataset *hosted, PyObject *scratch, PyObject *function,
+                  hosted_model *model)
+{
+    model->model.context = model;
+    model->model.run = run_model;
+    model->hosted = hosted;
+    model->function = function;
+    model->answers = scratch_keep(scratch, PyList_New(0));
+    return model->answers != NULL;
 }
 
 static bool all_gather(void *context, const void *mine, void *all, const int64_t *sizes,
@@ -221,8 +265,8 @@ static int read_integer(PyObject *object, const char *name, int *value)
 
 int connect_host(hosted_dataset *hosted)
 {
-    hosted->dataset.host =
-        (ften_host){hosted, lend_array, lend_positions, lend_cells, crop, add_array, set_text};
+    hosted->dataset.host = (ften_host){hosted, lend_array, lend_positions, lend_cells,
+                                       crop,   add_array,  set_text,       replace_image};
     if (hosted->steps != Py_None) {
         ften_timeline *timeline = &hosted->dataset.timeline;
         timeline->context = hosted;

@@ -64,7 +64,7 @@ int parse_demand(PyObject *object, void *stored)
            (!demand->spacing || PyArg_Parse(spacing, "(ddd)", &s[0], &s[1], &s[2]));
 }
 
-static int parse_mesh(PyObject *object, void *mesh)
+int parse_mesh(PyObject *object, void *mesh)
 {
     ften_mesh *parsed = mesh;
     int64_t *b = parsed->extent.bounds;

@@ -4,7 +4,7 @@
 
 #include "native.h"
 
-#include "fieldtensor/calculation.h"
+#include "fieldtensor/model.h"
 
 /* A demand with what it points to. */
 typedef struct stored_demand {
@@ -37,6 +37,21 @@ int parse_dataset(PyObject *scratch, PyObject *host, computation *work, hosted_d
 
 /* Fills the callbacks of the host and of the communicator. */
 int connect_host(hosted_dataset *hosted);
+
+/* A Python function as a model. It must not move once it is connected. */
+typedef struct hosted_model {
+    ften_model model;
+    const hosted_dataset *hosted;
+    PyObject *function;
+    PyObject *answers; /* a list that keeps the last one */
+} hosted_model;
+
+int connect_model(const hosted_dataset *hosted, PyObject *scratch, PyObject *function,
+                  hosted_model *model);
+
+/* The "O&" converter from a _host.Mesh; and an image's extent, origin and spacing. */
+int parse_mesh(PyObject *object, void *mesh);
+PyObject *build_image(const ften_mesh *image);
 
 /* Keeps `object`, which may be null, as long as `scratch`. It gives a borrowed reference. */
 PyObject *scratch_keep(PyObject *scratch, PyObject *object);

@@ -5,7 +5,8 @@ static int fill_module(PyObject *module)
 {
     PyMethodDef *const tables[] = {channel_functions, dlpack_functions,      memory_functions,
                                    scaling_functions, calculation_functions, table_functions,
-                                   series_functions,  stacking_functions,    text_functions};
+                                   series_functions,  stacking_functions,    text_functions,
+                                   model_functions};
     for (size_t i = 0; i < sizeof tables / sizeof(PyMethodDef *); i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return -1;

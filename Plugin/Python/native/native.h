@@ -13,6 +13,7 @@ extern const ften_json_codec json_codec;
 extern PyMethodDef channel_functions[];
 extern PyMethodDef dlpack_functions[];
 extern PyMethodDef memory_functions[];
+extern PyMethodDef model_functions[];
 extern PyMethodDef scaling_functions[];
 extern PyMethodDef calculation_functions[];
 extern PyMethodDef table_functions[];

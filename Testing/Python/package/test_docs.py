@@ -8,10 +8,12 @@ from doc_examples import DOCS, examples
 
 @pytest.mark.parametrize(
     ("page", "needs"),
-    [("python.md", "vtkmodules"), ("arrays.md", "xarray"), ("pytorch.md", "torch")],
+    [("python.md", "vtkmodules"), ("arrays.md", "xarray"), ("pytorch.md", "torch onnxscript")],
 )
-def test_examples_print_what_their_comments_say(page, needs, capsys):
-    pytest.importorskip(needs)
+def test_examples_print_what_their_comments_say(page, needs, capsys, tmp_path, monkeypatch):
+    for module in needs.split():
+        pytest.importorskip(module)
+    monkeypatch.chdir(tmp_path)
     namespace = {}
     for code in examples(page):
         exec(code, namespace)
