@@ -250,10 +250,9 @@ ften_array_list ArrayDescriptions::Describe(vtkFieldData* arrays)
 }
 
 // Modification times are unique in a process, so a new array at an old address differs too.
-ften_loan IdentityOf(vtkDataArray* array, vtkObject* owner)
+ften_loan IdentityOf(vtkDataArray* array, vtkMTimeType ownerTime)
 {
-  return { nullptr, reinterpret_cast<uintptr_t>(array), { array->GetMTime(), owner->GetMTime() },
-    0 };
+  return { nullptr, reinterpret_cast<uintptr_t>(array), { array->GetMTime(), ownerTime }, 0 };
 }
 
 vtkSmartPointer<vtkDataArray> InterleavedCopy(vtkDataArray* array, vtkIdType tuples)
@@ -293,7 +292,12 @@ void Lender::Lend(vtkDataArray* array, vtkObject* owner, ften_loan& loan)
   {
     loan.components[c].shape = { 1, { tuples }, { 0 } };
   }
-  const ften_loan known = IdentityOf(array, owner);
+  if (owner != this->LastOwner)
+  {
+    this->LastOwner = owner;
+    this->LastOwnerTime = owner->GetMTime();
+  }
+  const ften_loan known = IdentityOf(array, this->LastOwnerTime);
   loan.identity = known.identity;
   std::copy_n(known.version, 2, loan.version);
 }

@@ -26,8 +26,8 @@ private:
   std::deque<std::vector<const char*>> ComponentNames;
 };
 
-// A device may keep an array until that or its `owner` is modified.
-ften_loan IdentityOf(vtkDataArray* array, vtkObject* owner);
+// A device may keep an array until that or its owner is modified.
+ften_loan IdentityOf(vtkDataArray* array, vtkMTimeType ownerTime);
 
 // Keeps lent memory alive. Keep it only during an execution: others may rearrange a planar array.
 class Lender
@@ -45,6 +45,9 @@ private:
   int64_t FillViews(vtkDataArray* array, vtkIdType tuples, ften_view* views);
 
   std::vector<vtkSmartPointer<vtkObject>> Kept;
+  // A dataset finds its time by asking every array.
+  vtkObject* LastOwner = nullptr;
+  vtkMTimeType LastOwnerTime = 0;
 };
 
 // The exact values of the first tuples, however they are stored. Bits become bytes.

@@ -76,9 +76,10 @@ ften_status Dataset::Finish(ften_status status, ften_error* error)
     }
   };
   status = status == FTEN_OK ? Guarded(error, packBits) : status;
+  const vtkMTimeType outputTime = this->Output->GetMTime();
   for (size_t i = 0; status == FTEN_OK && i < this->Results.size(); ++i)
   {
-    const ften_loan loan = IdentityOf(this->Results[i].first, this->Output);
+    const ften_loan loan = IdentityOf(this->Results[i].first, outputTime);
     ften_device_cache_keep(this->DeviceCache, this->Results[i].second, loan.identity, loan.version);
   }
   if (status != FTEN_OK)
