@@ -166,10 +166,12 @@ void pqTensorReportWidget::refresh()
 {
   const QJsonObject last = this->report();
   ShowMessage(this->Summary, Summarize(last), last["error"].isString());
-  vtkSMProperty* values = this->proxy()->GetProperty("Values");
-  this->proxy()->UpdatePropertyInformation(values);
-  const QJsonDocument numbers = QJsonDocument::fromJson(vtkSMPropertyHelper(values).GetAsString());
-  ShowMessage(this->Values, ListValues(last, numbers.object()), false);
+  if (vtkSMProperty* values = this->proxy()->GetProperty("Values"))
+  {
+    this->proxy()->UpdatePropertyInformation(values);
+    const auto numbers = QJsonDocument::fromJson(vtkSMPropertyHelper(values).GetAsString());
+    ShowMessage(this->Values, ListValues(last, numbers.object()), false);
+  }
   this->Values->setHidden(this->Values->text().isEmpty());
   this->Summary->setHidden(this->Summary->text().isEmpty());
   this->Summary->setToolTip(PlainToolTip(QJsonDocument(last).toJson().trimmed()));

@@ -125,6 +125,12 @@
 
       @Report@
 
+      <StringVectorProperty name="Values" label="Values" command="GetValues" number_of_elements="1"
+                            information_only="1" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>The single-valued results of the last execution, as JSON.</Documentation>
+      </StringVectorProperty>
+
       <StringVectorProperty name="GeneratedCode" label="Generated Code" command="GetGeneratedCode"
                             number_of_elements="1" information_only="1" panel_visibility="never">
         <SimpleStringInformationHelper/>

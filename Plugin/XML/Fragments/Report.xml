@@ -5,8 +5,3 @@
   <Documentation>What the last execution did, as JSON. In a script, fieldtensor.report(proxy)
   gives it as a dict.</Documentation>
 </StringVectorProperty>
-<StringVectorProperty name="Values" label="Values" command="GetValues" number_of_elements="1"
-                      information_only="1" panel_visibility="never">
-  <SimpleStringInformationHelper/>
-  <Documentation>The single-valued results of the last execution, as JSON.</Documentation>
-</StringVectorProperty>

@@ -164,3 +164,13 @@ def test_a_missing_device_is_an_error(device):
     proxy = calculator(sample(), "p", Device=device)
     assert device[:3] in fieldtensor.report(proxy)["error"].lower()
     assert names(output(proxy).GetPointData()) == ["U", "p"]
+
+
+def test_every_proxy_answers_for_its_read_only_properties(log):
+    filters = ("TensorCalculator", "TensorTable", "StackChannels", "SplitChannels")
+    proxies = [("sources", "NumPyTensorReader"), ("writers", "NumPyTensorWriter")]
+    for group, name in proxies + [("filters", name) for name in filters]:
+        proxy = simple.servermanager.ProxyManager().NewProxy(group, name)
+        proxy.UpdateVTKObjects()
+        proxy.UpdatePropertyInformation()
+    assert log.GetOutput() == ""
