@@ -12,6 +12,7 @@
 #include <vtkSMUncheckedPropertyHelper.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace fieldtensor
 {
@@ -118,6 +119,10 @@ std::vector<FilterInput::Array> FilterInput::arrays() const
           { QString::fromUtf8(array->GetName()), association, array->GetNumberOfComponents() });
       }
     });
+  // ParaView 5 lists them by name, and 6 as they come.
+  std::sort(found.begin(), found.end(),
+    [](const Array& a, const Array& b)
+    { return std::tie(a.Association, a.Name) < std::tie(b.Association, b.Name); });
   return found;
 }
 
