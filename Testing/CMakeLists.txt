@@ -12,13 +12,14 @@ set(FIELDTENSOR_TEST_ENVIRONMENT
     "HYPOTHESIS_STORAGE_DIRECTORY=${PROJECT_BINARY_DIR}/hypothesis"
     "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/Python/shared")
 
-# ften_add_script_test(NAME [PARAVIEW] [DISPLAY] [MPI] [COST seconds] COMMAND ...)
+# ften_add_script_test(NAME [PARAVIEW] [QT] [DISPLAY] [MPI] [COST seconds] COMMAND ...)
 #
 # Runs a command in the calling source folder, with the plugin loaded and `fieldtensor` importable.
-# It shows as not run without what it names: PARAVIEW the plugin, DISPLAY a virtual screen (which it
-# then runs on), MPI an mpirun. The costliest tests start first.
+# It shows as not run without what it names: PARAVIEW the plugin, QT its widgets, DISPLAY a virtual
+# screen (which it then runs on), MPI an mpirun. The costliest tests start first.
+# With FIELDTENSOR_PYTHON_PLUGIN set (see cmake/env.in), those labelled either_plugin test that one.
 function(ften_add_script_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PARAVIEW;DISPLAY;MPI" COST COMMAND)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PARAVIEW;QT;DISPLAY;MPI" COST COMMAND)
   set(screen)
   if(arg_DISPLAY)
     set(screen "${FIELDTENSOR_XVFB_RUN}" -a -s "-screen 0 1280x1024x24 -noreset")
@@ -30,15 +31,21 @@ function(ften_add_script_test name)
   if(arg_COST)
     set_tests_properties(${name} PROPERTIES COST ${arg_COST})
   endif()
+  if(arg_QT)
+    set_tests_properties(${name} PROPERTIES LABELS qt)
+  elseif(arg_PARAVIEW)
+    set_tests_properties(${name} PROPERTIES LABELS either_plugin)
+  endif()
   if(NOT FIELDTENSOR_HAS_Python
      OR (arg_PARAVIEW AND NOT FIELDTENSOR_HAS_Plugin)
+     OR (arg_QT AND NOT FIELDTENSOR_HAS_Qt)
      OR (arg_DISPLAY AND NOT FIELDTENSOR_XVFB_RUN)
      OR (arg_MPI AND NOT (FIELDTENSOR_MPIRUN AND PARAVIEW_USE_MPI)))
     set_tests_properties(${name} PROPERTIES DISABLED ON)
   endif()
 endfunction()
 
-# ften_add_pytest(NAME [PARAVIEW] [DISPLAY] [MPI] [COST seconds] [FILES file...])
+# ften_add_pytest(NAME [PARAVIEW] [QT] [DISPLAY] [MPI] [COST seconds] [FILES file...])
 #
 # One pytest process, on the calling folder or on FILES in it.
 function(ften_add_pytest name)

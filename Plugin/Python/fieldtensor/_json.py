@@ -15,10 +15,17 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+def _refuse_constant(word: str) -> None:
+    raise ValueError(f"it is not valid JSON: it holds {word}")
+
+
 def parse(text: bytes) -> Any:
     try:
         return json.loads(
-            text.decode("utf-8-sig", "surrogateescape"), parse_int=float, object_pairs_hook=_members
+            text.decode("utf-8-sig", "surrogateescape"),
+            parse_int=float,
+            parse_constant=_refuse_constant,
+            object_pairs_hook=_members,
         )
     except json.JSONDecodeError as error:
         place = f"Line {error.lineno}, Column {error.colno}"

@@ -51,6 +51,10 @@ class Series:
         return f"Series({len(self)} steps, from {self.times[0]:g} to {self.times[-1]:g})"
 
 
+def nearest_step(times: ArrayLike, time: float) -> int:
+    return int(np.abs(np.subtract(times, time)).argmin())
+
+
 class Steps:
     """The runtime's timeline. It keeps a step only while the runtime may want it again soon."""
 
@@ -59,7 +63,7 @@ class Steps:
     ) -> None:
         """`settings` is all else that a step's values depend on."""
         self.times = series.times
-        self.step = int(np.abs(np.subtract(series.times, time)).argmin())
+        self.step = nearest_step(series.times, time)
         self.identity = hash((series._serial_number, settings)) | 1
         self._make: Callable[[int], Host] = lambda step: make_host(series.load(step))
         self._lent: dict[int, Host] = {}

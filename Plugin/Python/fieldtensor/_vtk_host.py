@@ -27,7 +27,6 @@ def _describe_arrays(holder: Any, association: int) -> list[Array]:
         for role, index in enumerate(holders):
             if 0 <= index < count:
                 roles[index] |= 1 << role
-    samples = holder.GetNumberOfElements(association)
     complex_names = marked_names(holder, "complex", association)
     arrays = []
     for index in range(count):
@@ -36,8 +35,6 @@ def _describe_arrays(holder: Any, association: int) -> list[Array]:
             array = array._replace(
                 why_unusable="is complex: pass its .real and .imag as two arrays"
             )
-        elif array.dtype and association != FIELD and array.tuples != samples:
-            array = array._replace(why_unusable=f"has {array.tuples} tuples, not {samples}")
         arrays.append(array)
     return arrays
 

@@ -208,7 +208,7 @@ def test_odd_arrays_matter_only_when_read():
     assert values(ft.evaluate(image, "f"), "Result")[-1] == 123
     with pytest.raises(ft.Error, match="does not hold numbers"):
         ft.evaluate(image, "labels")
-    with pytest.raises(ft.Error, match="has 1 tuples, not 24"):
+    with pytest.raises(ft.Error, match="has 1 tuples for 24 points"):
         ft.evaluate(image, "short")
 
 

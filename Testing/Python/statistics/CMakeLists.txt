@@ -1,9 +1,6 @@
 ften_add_pytest(statistics.filters PARAVIEW COST 10 FILES test_datasets.py test_recipes.py)
 ften_add_pytest(statistics.charts PARAVIEW DISPLAY MPI COST 15 FILES test_charts.py)
-ften_add_pytest(statistics.panel PARAVIEW DISPLAY COST 5 FILES test_panel.py)
-if(NOT FIELDTENSOR_HAS_Qt)
-  set_tests_properties(statistics.panel PROPERTIES DISABLED ON)
-endif()
+ften_add_pytest(statistics.panel PARAVIEW QT DISPLAY COST 5 FILES test_panel.py)
 
 if(TARGET ften_standin_nvrtc)
   ften_add_pytest(statistics.device COST 5 FILES test_device.py)
