@@ -16,6 +16,9 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+if(MSVC)
+  message(FATAL_ERROR "FieldTensor is written in GNU C: on Windows, build it with mingw-w64")
+endif()
 find_package(Threads REQUIRED)
 
 # How every C file of the library and of its tests is compiled. Contraction is off so that all
@@ -28,6 +31,12 @@ target_compile_options(
   ften_settings INTERFACE -std=c11 -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
                           $<$<BOOL:${FIELDTENSOR_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(ften_settings INTERFACE Threads::Threads m ${CMAKE_DL_LIBS})
+if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # GCC keeps vectors on the stack as if it were aligned for them. Here it is, to 16 bytes only.
+  target_compile_options(ften_settings INTERFACE -Wa,-muse-unaligned-vector-move)
+  # It checks formats against an old Microsoft printf, which is not the one that is linked.
+  target_compile_options(ften_settings INTERFACE -Wno-format)
+endif()
 
 add_library(fieldtensor SHARED)
 add_library(FieldTensor::fieldtensor ALIAS fieldtensor)
@@ -37,7 +46,7 @@ target_include_directories(
 target_link_libraries(fieldtensor PRIVATE "$<BUILD_INTERFACE:ften_settings>")
 if(WIN32)
   # One file, which needs only what Windows has.
-  target_link_options(ften_settings INTERFACE -static)
+  target_link_options(fieldtensor PRIVATE -static)
   set_target_properties(fieldtensor PROPERTIES PREFIX "")
 elseif(NOT APPLE)
   # Never unloaded: a background build or a worker of the pool may still be inside it. Elsewhere

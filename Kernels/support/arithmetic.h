@@ -10,6 +10,9 @@ static inline fenv_t ften_enter_standard_arithmetic(void)
     fenv_t previous;
     fegetenv(&previous);
     fesetenv(FE_DFL_ENV);
+#if defined _WIN32 && defined __x86_64__
+    __builtin_ia32_ldmxcsr(0x1F80); /* mingw-w64 resets only the x87 unit */
+#endif
     return previous;
 }
 

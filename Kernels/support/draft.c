@@ -110,12 +110,23 @@ static bool is_abandoned(int descriptor, const char *name)
             time(NULL) - facts.modified / 1000000000 > FOREIGN_DRAFT_SECONDS);
 }
 
+/* After the first word: the machine, the process and the attempt. */
+static bool is_drafts_name(const char *name)
+{
+    const char *rest = strchr(name, '-');
+    for (int i = 0; i < 3; i++) {
+        size_t digits = *rest == '-' ? strspn(rest + 1, "0123456789abcdef") : 0;
+        if (!digits)
+            return false;
+        rest += 1 + digits;
+    }
+    return strcmp(rest, ".tmp") == 0;
+}
+
 static bool remove_if_abandoned(void *draft, const char *name)
 {
-    int matched = 0;
-    (void)sscanf(name, ".fieldtensor-%*8[0-9a-f]-%*[0-9]-%*[0-9].tmp%n", &matched);
     char path[FTEN_PATH_SIZE];
-    if (name[matched] || !beside(draft, name, path))
+    if (!is_drafts_name(name) || !beside(draft, name, path))
         return true;
     int descriptor = ften_descriptor_open(path, FTEN_OPEN_UNLESS_LINK);
     if (descriptor < 0)

@@ -7,14 +7,33 @@ if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
   add_subdirectory(../../Kernels Kernels)
+  if(BUILD_TESTING) # of the very objects that go into a wheel
+    enable_testing()
+    add_subdirectory(../../Testing/Kernels Testing)
+  endif()
 endif()
-
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
 
 set(package_directory "${CMAKE_BINARY_DIR}/python/fieldtensor")
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.c)
-Python3_add_library(fieldtensor_python MODULE ${sources})
+if(WIN32)
+  # FindPython3 neither searches for another system, nor links the stable ABI before CMake 3.26.
+  set(FIELDTENSOR_WINDOWS_PYTHON "" CACHE PATH "The folder of python.exe")
+  if(NOT EXISTS "${FIELDTENSOR_WINDOWS_PYTHON}/libs/python3.lib")
+    message(FATAL_ERROR "FieldTensor: set FIELDTENSOR_WINDOWS_PYTHON to the folder of python.exe")
+  endif()
+  add_library(fieldtensor_python MODULE ${sources})
+  target_include_directories(fieldtensor_python SYSTEM
+                             PRIVATE "${FIELDTENSOR_WINDOWS_PYTHON}/include")
+  target_compile_definitions(fieldtensor_python PRIVATE MS_WIN64)
+  target_link_libraries(
+    fieldtensor_python PRIVATE -static winpthread "${FIELDTENSOR_WINDOWS_PYTHON}/libs/python3.lib")
+  set(module_suffix .pyd)
+else()
+  find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
+  Python3_add_library(fieldtensor_python MODULE ${sources})
+  set(module_suffix .abi3.so)
+endif()
 target_compile_definitions(fieldtensor_python PRIVATE Py_LIMITED_API=0x03090000)
 target_compile_options(
   fieldtensor_python PRIVATE -std=c11 -Wall -Wextra -Wshadow
@@ -23,7 +42,8 @@ target_link_libraries(fieldtensor_python PRIVATE FieldTensor::fieldtensor)
 set_target_properties(
   fieldtensor_python
   PROPERTIES OUTPUT_NAME _native
-             SUFFIX .abi3.so
+             PREFIX ""
+             SUFFIX ${module_suffix}
              C_VISIBILITY_PRESET hidden
              LIBRARY_OUTPUT_DIRECTORY "$<1:${package_directory}>")
 
@@ -50,7 +70,6 @@ add_dependencies(fieldtensor_python fieldtensor_python_files)
 include(GNUInstallDirs)
 if(SKBUILD)
   set(destination fieldtensor)
-  find_program(FIELDTENSOR_PATCHELF patchelf REQUIRED)
 else()
   set(FIELDTENSOR_INSTALL_PYTHONDIR "${CMAKE_INSTALL_LIBDIR}/python"
       CACHE STRING "The folder for PYTHONPATH, relative to the install prefix")
@@ -65,7 +84,16 @@ foreach(name IN LISTS package_names)
   install(FILES "${package_directory}/${name}" DESTINATION "${destination}/${folder}"
           COMPONENT python)
 endforeach()
-if(SKBUILD)
+if(SKBUILD AND WIN32)
+  install(TARGETS fieldtensor RUNTIME DESTINATION "${destination}" COMPONENT python)
+  install(FILES licenses/mingw-w64.txt DESTINATION "${destination}" RENAME LICENSE-mingw-w64.txt
+          COMPONENT python)
+elseif(SKBUILD AND APPLE)
+  set_target_properties(fieldtensor_python PROPERTIES INSTALL_RPATH @loader_path)
+  install(FILES $<TARGET_FILE:fieldtensor> DESTINATION "${destination}"
+          RENAME $<TARGET_SONAME_FILE_NAME:fieldtensor> COMPONENT python)
+elseif(SKBUILD)
+  find_program(FIELDTENSOR_PATCHELF patchelf REQUIRED)
   install(CODE "set(patchelf [[${FIELDTENSOR_PATCHELF}]])
                 set(built_module [[$<TARGET_FILE:fieldtensor_python>]])" COMPONENT python)
   install(SCRIPT BundleLibraries.cmake COMPONENT python)

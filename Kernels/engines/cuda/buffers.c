@@ -1,5 +1,6 @@
 #include "engines/cuda/buffers.h"
 
+#include "support/chain.h"
 #include "support/error.h"
 #include "support/hash.h"
 
@@ -7,7 +8,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
 
 enum {
     BUCKETS = 4096,
@@ -22,25 +22,22 @@ struct ften_buffer {
     int users;
     ften_device_cache *cache; /* null while it has no key */
     ften_buffer_key key;
-    TAILQ_ENTRY(ften_buffer) by_age; /* while it has no users: in `cached` or `spare` */
-    LIST_ENTRY(ften_buffer) in_bucket;
-    LIST_ENTRY(ften_buffer) in_cache;
+    ften_chain_link by_age; /* while it has no users: in `cached` or `spare` */
+    ften_chain_link in_bucket;
+    ften_chain_link in_cache;
 };
-
-LIST_HEAD(buffer_list, ften_buffer);
-TAILQ_HEAD(buffer_queue, ften_buffer);
 
 struct ften_device_cache {
     int64_t budget; /* 0 shares half of each GPU with every other such cache */
     int64_t bytes;
     _Atomic bool takes_results;
-    struct buffer_list buffers;
+    ften_chain buffers;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct buffer_queue cached = TAILQ_HEAD_INITIALIZER(cached); /* the oldest first */
-static struct buffer_queue spare = TAILQ_HEAD_INITIALIZER(spare);
-static struct buffer_list buckets[BUCKETS];
+static ften_chain cached; /* the oldest first */
+static ften_chain spare;
+static ften_chain buckets[BUCKETS];
 static int spare_count;
 static int64_t spare_bytes[FTEN_MAX_GPUS];
 static int64_t unbudgeted_bytes[FTEN_MAX_GPUS];
@@ -49,7 +46,7 @@ static ften_device_cache shared_cache;
 FTEN_LOCK_ACROSS_FORKS(lock)
 
 /* Every version of a field falls in one bucket. */
-static struct buffer_list *bucket_of(uint64_t identity, const void *address)
+static ften_chain *bucket_of(uint64_t identity, const void *address)
 {
     uint64_t hash = ften_hash_word(ften_hash_word(FTEN_HASH_START, identity), (uintptr_t)address);
     return &buckets[hash % BUCKETS];
@@ -67,7 +64,7 @@ static int64_t budget_of(const ften_device_cache *cache, const ften_gpu *gpu)
 
 static void take_from_spare(ften_buffer *buffer)
 {
-    TAILQ_REMOVE(&spare, buffer, by_age);
+    ften_chain_remove(&buffer->by_age);
     spare_count--;
     spare_bytes[buffer->gpu->index] -= buffer->bytes;
 }
@@ -81,8 +78,8 @@ static void free_spare(ften_buffer *buffer)
 
 static void trim_spare(int64_t bytes)
 {
-    for (ften_buffer *each = TAILQ_FIRST(&spare), *next; each; each = next) {
-        next = TAILQ_NEXT(each, by_age);
+    for (ften_buffer *each = ften_chain_first(&spare), *next; each; each = next) {
+        next = ften_chain_next(&each->by_age);
         int64_t held = spare_bytes[each->gpu->index];
         if (spare_count > MOST_SPARE_BUFFERS || held > bytes ||
             held > each->gpu->total_bytes / SPARE_SHARE)
@@ -92,7 +89,7 @@ static void trim_spare(int64_t bytes)
 
 static void make_spare(ften_buffer *buffer)
 {
-    TAILQ_INSERT_TAIL(&spare, buffer, by_age);
+    ften_chain_append(&spare, buffer, &buffer->by_age);
     spare_count++;
     spare_bytes[buffer->gpu->index] += buffer->bytes;
 }
@@ -100,12 +97,12 @@ static void make_spare(ften_buffer *buffer)
 /* One that is in use becomes spare when it is released. */
 static void forget(ften_buffer *buffer)
 {
-    LIST_REMOVE(buffer, in_bucket);
-    LIST_REMOVE(buffer, in_cache);
+    ften_chain_remove(&buffer->in_bucket);
+    ften_chain_remove(&buffer->in_cache);
     *bytes_held(buffer->cache, buffer->gpu) -= buffer->bytes;
     buffer->cache = NULL;
     if (!buffer->users) {
-        TAILQ_REMOVE(&cached, buffer, by_age);
+        ften_chain_remove(&buffer->by_age);
         make_spare(buffer);
     }
 }
@@ -117,11 +114,11 @@ static void trim_and_unlock(int64_t bytes)
     pthread_mutex_unlock(&lock);
 }
 
-static ften_buffer *oldest_on(const struct buffer_queue *queue, const ften_gpu *gpu)
+static ften_buffer *oldest_on(const ften_chain *queue, const ften_gpu *gpu)
 {
-    ften_buffer *buffer = TAILQ_FIRST(queue);
+    ften_buffer *buffer = ften_chain_first(queue);
     while (buffer && buffer->gpu != gpu)
-        buffer = TAILQ_NEXT(buffer, by_age);
+        buffer = ften_chain_next(&buffer->by_age);
     return buffer;
 }
 
@@ -158,9 +155,9 @@ ften_status ften_buffer_acquire(const ften_gpu *gpu, int64_t bytes, ften_buffer 
                                 ften_error *error)
 {
     pthread_mutex_lock(&lock);
-    ften_buffer *found = TAILQ_FIRST(&spare);
+    ften_buffer *found = ften_chain_first(&spare);
     while (found && (found->gpu != gpu || found->bytes != bytes))
-        found = TAILQ_NEXT(found, by_age);
+        found = ften_chain_next(&found->by_age);
     if (found) {
         take_from_spare(found);
         found->users = 1;
@@ -188,7 +185,7 @@ void ften_buffer_release(ften_buffer *buffer)
     pthread_mutex_lock(&lock);
     buffer->users--;
     if (!buffer->users && buffer->cache)
-        TAILQ_INSERT_TAIL(&cached, buffer, by_age);
+        ften_chain_append(&cached, buffer, &buffer->by_age);
     else if (!buffer->users)
         make_spare(buffer);
     trim_and_unlock(INT64_MAX);
@@ -215,9 +212,9 @@ static ften_buffer *look_up(ften_device_cache *cache, const ften_gpu *gpu,
                             const ften_buffer_key *key, int64_t bytes)
 {
     ften_buffer *found = NULL;
-    for (ften_buffer *each = LIST_FIRST(bucket_of(key->identity, key->address)), *next; each;
+    for (ften_buffer *each = ften_chain_first(bucket_of(key->identity, key->address)), *next; each;
          each = next) {
-        next = LIST_NEXT(each, in_bucket);
+        next = ften_chain_next(&each->in_bucket);
         if (!is_of_field(each, cache, key->identity, key->address))
             continue;
         if (!has_version(each, key->version))
@@ -235,7 +232,7 @@ ften_buffer *ften_cache_find(ften_device_cache *cache, const ften_gpu *gpu,
     pthread_mutex_lock(&lock);
     ften_buffer *found = look_up(cache, gpu, key, bytes);
     if (found && found->users++ == 0)
-        TAILQ_REMOVE(&cached, found, by_age);
+        ften_chain_remove(&found->by_age);
     trim_and_unlock(INT64_MAX);
     return found;
 }
@@ -247,7 +244,7 @@ static void set_key(ften_buffer *buffer, ften_device_cache *cache, const ften_bu
     if (equal)
         forget(equal);
     buffer->key = *key;
-    LIST_INSERT_HEAD(bucket_of(key->identity, key->address), buffer, in_bucket);
+    ften_chain_prepend(bucket_of(key->identity, key->address), buffer, &buffer->in_bucket);
 }
 
 /* Forgets nothing unless that is enough. */
@@ -255,11 +252,12 @@ static bool make_room(ften_device_cache *cache, const ften_gpu *gpu, int64_t byt
 {
     int64_t *held = bytes_held(cache, gpu);
     int64_t excess = bytes - (budget_of(cache, gpu) - *held);
-    ften_buffer *end = TAILQ_FIRST(&cached);
-    for (; end && excess > 0; end = TAILQ_NEXT(end, by_age))
+    ften_buffer *end = ften_chain_first(&cached);
+    for (; end && excess > 0; end = ften_chain_next(&end->by_age))
         excess -= bytes_held(end->cache, end->gpu) == held ? end->bytes : 0;
-    for (ften_buffer *each = TAILQ_FIRST(&cached), *next; excess <= 0 && each != end; each = next) {
-        next = TAILQ_NEXT(each, by_age);
+    for (ften_buffer *each = ften_chain_first(&cached), *next; excess <= 0 && each != end;
+         each = next) {
+        next = ften_chain_next(&each->by_age);
         if (bytes_held(each->cache, each->gpu) == held)
             forget(each);
     }
@@ -273,7 +271,7 @@ bool ften_cache_add(ften_device_cache *cache, const ften_buffer_key *key, ften_b
     if (has_room) {
         set_key(buffer, cache, key);
         buffer->cache = cache;
-        LIST_INSERT_HEAD(&cache->buffers, buffer, in_cache);
+        ften_chain_prepend(&cache->buffers, buffer, &buffer->in_cache);
         *bytes_held(cache, buffer->gpu) += buffer->bytes;
     }
     trim_and_unlock(INT64_MAX);
@@ -289,8 +287,8 @@ int64_t ften_cache_bytes_of(const ften_device_cache *cache, const ften_field *fi
 {
     int64_t bytes = 0;
     pthread_mutex_lock(&lock);
-    for (const ften_buffer *each = LIST_FIRST(bucket_of(field->identity, NULL)); each;
-         each = LIST_NEXT(each, in_bucket))
+    for (const ften_buffer *each = ften_chain_first(bucket_of(field->identity, NULL)); each;
+         each = ften_chain_next(&each->in_bucket))
         if (is_of_field(each, cache, field->identity, NULL) && has_version(each, field->version))
             bytes += each->bytes;
     pthread_mutex_unlock(&lock);
@@ -299,9 +297,9 @@ int64_t ften_cache_bytes_of(const ften_device_cache *cache, const ften_field *fi
 
 static ften_buffer *find_result(const ften_device_cache *cache, const void *output)
 {
-    ften_buffer *buffer = LIST_FIRST(bucket_of(0, output));
+    ften_buffer *buffer = ften_chain_first(bucket_of(0, output));
     while (buffer && !is_of_field(buffer, cache, 0, output))
-        buffer = LIST_NEXT(buffer, in_bucket);
+        buffer = ften_chain_next(&buffer->in_bucket);
     return buffer;
 }
 
@@ -324,7 +322,7 @@ void ften_device_cache_keep(ften_device_cache *cache, const void *output, uint64
     pthread_mutex_lock(&lock);
     ften_buffer *result = find_result(cache, output);
     if (result) {
-        LIST_REMOVE(result, in_bucket);
+        ften_chain_remove(&result->in_bucket);
         set_key(result, cache,
                 &(ften_buffer_key){.identity = identity,
                                    .version = {version[0], version[1]},
@@ -353,8 +351,8 @@ ften_device_cache *ften_device_cache_shared(void)
 static void empty(ften_device_cache *cache, int64_t spare_bytes_left)
 {
     pthread_mutex_lock(&lock);
-    for (ften_buffer *each = LIST_FIRST(&cache->buffers), *next; each; each = next) {
-        next = LIST_NEXT(each, in_cache);
+    for (ften_buffer *each = ften_chain_first(&cache->buffers), *next; each; each = next) {
+        next = ften_chain_next(&each->in_cache);
         forget(each);
     }
     trim_and_unlock(spare_bytes_left);

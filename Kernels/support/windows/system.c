@@ -89,21 +89,11 @@ bool ften_offer_pages(void *data, size_t bytes)
     return VirtualAlloc(data, bytes, MEM_RESET, PAGE_READWRITE) != NULL;
 }
 
-/* Neither the working folder nor the PATH decides which code runs. */
-void *ften_library_open(const char *path)
-{
-    bool is_bare = ften_folder_length(path) == 0;
-    ften_wide_text wide;
-    if (!(is_bare ? ften_widen(path, wide) : ften_widen_path(path, wide)))
-        return NULL;
-    return LoadLibraryExW(wide, NULL,
-                          LOAD_LIBRARY_SEARCH_DEFAULT_DIRS |
-                              (is_bare ? 0 : LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR));
-}
+static _Thread_local char library_failure[1024];
 
-const char *ften_library_failure(void)
+static void note_library_failure(const char *path)
 {
-    static _Thread_local char words[768];
+    char words[512];
     wchar_t wide[sizeof words / 3];
     DWORD code = GetLastError();
     DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,
@@ -112,7 +102,29 @@ const char *ften_library_failure(void)
         wide[--length] = 0;
     if (!length || !ften_narrow(wide, words, sizeof words))
         (void)snprintf(words, sizeof words, "error %lu", code);
-    return words;
+    (void)snprintf(library_failure, sizeof library_failure, "%s: %s", path, words);
+}
+
+/* Neither the working folder nor the PATH decides which code runs. */
+void *ften_library_open(const char *path)
+{
+    bool is_bare = ften_folder_length(path) == 0;
+    DWORD places =
+        LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | (is_bare ? 0 : LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR);
+    DWORD mode;
+    SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode); /* or a damaged file brings up a dialog */
+    ften_wide_text wide;
+    bool is_named = is_bare ? ften_widen(path, wide) : ften_widen_path(path, wide);
+    HMODULE library = is_named ? LoadLibraryExW(wide, NULL, places) : NULL;
+    if (!library)
+        note_library_failure(path);
+    SetThreadErrorMode(mode, NULL);
+    return library;
+}
+
+const char *ften_library_failure(void)
+{
+    return library_failure;
 }
 
 void *ften_library_symbol(void *library, const char *name)

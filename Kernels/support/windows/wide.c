@@ -59,6 +59,11 @@ bool ften_widen(const char *text, ften_wide_text wide)
 bool ften_widen_path(const char *path, ften_wide_text wide)
 {
     static const wchar_t long_share[] = L"\\\\?\\UNC";
+    /* A colon would name a hidden stream of another file. */
+    if (strchr(path + ften_folder_length(path), ':')) {
+        errno = EILSEQ;
+        return false;
+    }
     ften_wide_text given, full;
     if (!ften_widen(path, given))
         return false;

@@ -125,17 +125,17 @@ PyObject *call_with_scratch(PyObject *(*body)(PyObject *scratch, PyObject *args)
 
 static void free_scratch(PyObject *capsule)
 {
-    PyMem_Free(PyCapsule_GetPointer(capsule, NULL));
+    free(PyCapsule_GetPointer(capsule, NULL));
 }
 
 void *scratch_allocate(PyObject *scratch, Py_ssize_t count, size_t size)
 {
-    void *memory = PyMem_Calloc((size_t)count, size);
+    void *memory = calloc(count ? (size_t)count : 1, size ? size : 1);
     if (!memory)
         return PyErr_NoMemory();
     PyObject *capsule = PyCapsule_New(memory, NULL, free_scratch);
     if (!capsule) {
-        PyMem_Free(memory);
+        free(memory);
         return NULL;
     }
     int failed = PyList_Append(scratch, capsule);
