@@ -3,6 +3,15 @@ find_library(CMOCKA_LIBRARY cmocka)
 set(FIELDTENSOR_REAL_DATA "${CMAKE_CURRENT_SOURCE_DIR}/../../../shared/data"
     CACHE PATH "Public test data; tests that need it are skipped without it")
 
+if(WIN32)
+  include_directories(windows)
+  add_compile_options(-include "${CMAKE_CURRENT_SOURCE_DIR}/windows/posix.h")
+  add_library(ften_test_posix STATIC windows/posix.c)
+  target_link_libraries(ften_test_posix PRIVATE ften_internal)
+  link_libraries(ften_test_posix)
+  add_link_options(-shared-libgcc) # so that its allocations are not among those made to fail
+endif()
+
 # ften_add_test(NAME SOURCE...): a program that needs no test library. Exit code 77 is a skip.
 function(ften_add_test name)
   add_executable(test_${name} ${ARGN})
@@ -27,9 +36,12 @@ endfunction()
 
 add_library(ften_failing_allocator OBJECT failing_allocator.c)
 target_link_libraries(ften_failing_allocator PRIVATE ften_settings)
-foreach(call malloc calloc realloc posix_memalign)
+foreach(call malloc calloc realloc ften_aligned_allocate)
   target_link_options(ften_failing_allocator INTERFACE LINKER:--wrap=${call})
 endforeach()
+if(WIN32)
+  target_link_options(ften_failing_allocator INTERFACE LINKER:--wrap=tsearch)
+endif()
 
 file(GLOB folders CONFIGURE_DEPENDS "*/CMakeLists.txt")
 foreach(folder IN LISTS folders)

@@ -1,4 +1,8 @@
-foreach(name stacking saving killing)
+set(names stacking saving)
+if(NOT CMAKE_CROSSCOMPILING)
+  list(APPEND names killing) # by ptrace, which neither Wine nor qemu offers
+endif()
+foreach(name IN LISTS names)
   ften_add_cmocka_test(channels_${name} ${name}.c codec.c flow.c ../dataset/three_ranks.c)
   if(CMOCKA_LIBRARY)
     target_link_libraries(test_channels_${name} PRIVATE ften_test_host)

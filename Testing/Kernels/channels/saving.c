@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <utime.h>
 
 static const char *const path = "t.npy";
 static ften_saving *savings[RANKS];
@@ -125,9 +126,8 @@ TEST(each_allocation_of_the_reader_may_fail)
 static void plant(const char *name, time_t age)
 {
     int descriptor = open(name, O_WRONLY | O_CREAT, 0600);
-    const struct timespec then = {time(NULL) - age, 0};
-    assert_int_equal(futimens(descriptor, (struct timespec[]){then, then}), 0);
     assert_int_equal(close(descriptor), 0);
+    assert_int_equal(utime(name, &(struct utimbuf){time(NULL) - age, time(NULL) - age}), 0);
 }
 
 TEST(a_save_spares_the_drafts_of_writers_that_may_live)

@@ -1,7 +1,6 @@
 /* Every call of the communicator waits for its partners, as MPI's may. */
 #include "host.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,7 +56,7 @@ static bool fails(bool is_in_arena)
 WRAP(void *, malloc, (size_t size), (size), false, NULL)
 WRAP(void *, calloc, (size_t count, size_t size), (count, size), false, NULL)
 WRAP(void *, realloc, (void *old, size_t size), (old, size), false, NULL)
-WRAP(int, posix_memalign, (void **to, size_t step, size_t size), (to, step, size), false, ENOMEM)
+WRAP(void *, ften_aligned_allocate, (size_t step, size_t size), (step, size), false, NULL)
 WRAP(void *, ften_arena_allocate, (ften_arena * a, size_t n, size_t size), (a, n, size), true, NULL)
 WRAP(char *, ften_arena_copy_text, (ften_arena * a, const char *s, size_t n), (a, s, n), true, NULL)
 

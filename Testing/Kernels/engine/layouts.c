@@ -1,5 +1,6 @@
 /* Inputs of every type and layout are read in place, and nothing outside a buffer is touched: each
  * one ends, or starts, at a page that faults. */
+#include "compiled_engine.h"
 #include "scene.h"
 
 #include <stdio.h>
@@ -175,7 +176,7 @@ static void check_kernels(void)
     for (size_t i = 0; i < 2 * COUNT_OF(sizes) * COUNT_OF(kinds); i++) {
         size_t kind = i / 2 / COUNT_OF(sizes);
         check(&(setup){kinds[kind].dtype, kinds[kind].real, INTERLEAVED, kinds[kind].components,
-                       sizes[i / 2 % COUNT_OF(sizes)], i & 1, true, FTEN_ENGINE_COMPILED});
+                       sizes[i / 2 % COUNT_OF(sizes)], i & 1, true, COMPILED_IF_POSSIBLE});
     }
 }
 

@@ -1,5 +1,6 @@
 /* Fails each allocation of a compile and a run in turn. The sanitizer build finds any leak. */
 #include "cmocka_all.h"
+#include "compiled_engine.h"
 #include "failing_allocator.h"
 #include "trial.h"
 
@@ -75,7 +76,7 @@ TEST(on_the_interpreter)
 
 TEST(on_compiled_kernels)
 {
-    fail_each_allocation(FTEN_ENGINE_COMPILED);
+    fail_each_allocation(COMPILED_IF_POSSIBLE);
 }
 
 int main(void)

@@ -1,5 +1,6 @@
 /* Living inside somebody else's process: for long, on many threads, across forks, and aborted. */
 #include "cmocka_all.h"
+#include "compiled_engine.h"
 #include "trial.h"
 
 #include <dirent.h>
@@ -8,8 +9,10 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/wait.h>
+#endif
 
 static corpus_data *data;
 
@@ -31,9 +34,10 @@ static bool run_variation(int number, ften_engine engine, int threads)
 
 static ften_engine either_engine(int number)
 {
-    return number % 3 ? FTEN_ENGINE_COMPILED : FTEN_ENGINE_INTERPRETER;
+    return number % 3 ? COMPILED_IF_POSSIBLE : FTEN_ENGINE_INTERPRETER;
 }
 
+#ifdef __linux__
 static int count_descriptors(void)
 {
     DIR *folder = opendir("/proc/self/fd");
@@ -71,6 +75,24 @@ TEST(a_thousand_programs_leave_nothing_behind)
     assert_true(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
 }
 
+TEST(a_forked_child_has_threads_of_its_own)
+{
+    assert_true(run_variation(1, FTEN_ENGINE_INTERPRETER, 2));
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        trial tried;
+        bool is_right = trial_compile(&tried, data, "a + b * 5") == FTEN_OK &&
+                        trial_run(&tried, &(ften_run_options){.threads = 2}) == FTEN_OK &&
+                        trial_gave_sum(&tried, 5);
+        _exit(!is_right || !run_variation(2, FTEN_ENGINE_COMPILED, 2));
+    }
+    int outcome = -1;
+    waitpid(child, &outcome, 0);
+    assert_int_equal(outcome, 0);
+}
+#endif
+
 typedef struct runner {
     pthread_t thread;
     int first;
@@ -106,23 +128,6 @@ TEST(threads_run_their_own_programs_and_a_shared_one)
         assert_true(runners[i].is_right);
     }
     trial_end(&shared);
-}
-
-TEST(a_forked_child_has_threads_of_its_own)
-{
-    assert_true(run_variation(1, FTEN_ENGINE_INTERPRETER, 2));
-    pid_t child = fork();
-    if (child == 0) {
-        alarm(60);
-        trial tried;
-        bool is_right = trial_compile(&tried, data, "a + b * 5") == FTEN_OK &&
-                        trial_run(&tried, &(ften_run_options){.threads = 2}) == FTEN_OK &&
-                        trial_gave_sum(&tried, 5);
-        _exit(!is_right || !run_variation(2, FTEN_ENGINE_COMPILED, 2));
-    }
-    int outcome = -1;
-    waitpid(child, &outcome, 0);
-    assert_int_equal(outcome, 0);
 }
 
 typedef struct watcher {
@@ -182,9 +187,11 @@ int main(void)
 {
     data = corpus_data_create(FTEN_FLOAT64, 64, 48, 32);
     const struct CMUnitTest tests[] = {
+#ifdef __linux__
         cmocka_unit_test(a_thousand_programs_leave_nothing_behind),
-        cmocka_unit_test(threads_run_their_own_programs_and_a_shared_one),
         cmocka_unit_test(a_forked_child_has_threads_of_its_own),
+#endif
+        cmocka_unit_test(threads_run_their_own_programs_and_a_shared_one),
         cmocka_unit_test(progress_rises_on_the_calling_thread_and_can_abort),
         cmocka_unit_test(the_callers_rounding_mode_is_neither_used_nor_lost)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

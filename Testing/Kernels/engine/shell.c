@@ -1,4 +1,5 @@
 /* Rows that are long enough to have an interior, and every way in which it can meet the shell. */
+#include "compiled_engine.h"
 #include "scene.h"
 
 #include <math.h>
@@ -104,7 +105,7 @@ int main(void)
         scene_check(error.message, program);
         for (size_t n = 0; program && n < 2 * COUNT_OF(sizes); n++)
             check(program, (field){sizes[n / 2], border, NULL}, gathers,
-                  n % 2 ? FTEN_ENGINE_COMPILED : FTEN_ENGINE_INTERPRETER);
+                  n % 2 ? COMPILED_IF_POSSIBLE : FTEN_ENGINE_INTERPRETER);
         ften_program_free(program);
     }
     return scene_finish();

@@ -1,16 +1,19 @@
 /* The pool of threads, in hosts that make life hard for it. */
 #include "support/threads.h"
 #include "cmocka_all.h"
+#include "support/platform.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <dlfcn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 enum {
     THREADS = 3,
@@ -68,6 +71,9 @@ TEST(nested_loops_of_several_callers_run_each_task_once)
     }
 }
 
+#ifndef __linux__
+#define own_cores ften_online_cores
+#else
 static int own_cores(void)
 {
     cpu_set_t mask;
@@ -188,6 +194,7 @@ TEST(the_launchers_binding_does)
 {
     check_in_child(confined_to_one_core);
 }
+#endif
 
 TEST(a_request_comes_before_the_environment_and_that_before_the_ranks_share)
 {
@@ -202,10 +209,12 @@ TEST(a_request_comes_before_the_environment_and_that_before_the_ranks_share)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+#ifdef __linux__
         cmocka_unit_test(the_caller_does_all_while_no_thread_can_start),
         cmocka_unit_test(a_forked_child_starts_its_own_workers),
         cmocka_unit_test(another_librarys_binding_does_not_confine_the_pool),
         cmocka_unit_test(the_launchers_binding_does),
+#endif
         cmocka_unit_test(nested_loops_of_several_callers_run_each_task_once),
         cmocka_unit_test(a_request_comes_before_the_environment_and_that_before_the_ranks_share)};
     return cmocka_run_group_tests(tests, NULL, NULL);

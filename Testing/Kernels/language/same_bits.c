@@ -1,4 +1,5 @@
 /* Every program of the corpus gives the same bits on both CPU engines and any number of threads. */
+#include "compiled_engine.h"
 #include "corpus.h"
 
 #include <math.h>
@@ -60,7 +61,7 @@ static void compare_engines(const corpus_program *entry, const corpus_data *data
     }
     void **expected = run(entry->name, program, data, FTEN_ENGINE_INTERPRETER, 1);
     for (int way = 1; way < 6; way++) {
-        ften_engine engine = way < 3 ? FTEN_ENGINE_INTERPRETER : FTEN_ENGINE_COMPILED;
+        ften_engine engine = way < 3 ? FTEN_ENGINE_INTERPRETER : COMPILED_IF_POSSIBLE;
         void **got = run(entry->name, program, data, engine, way % 3 + 1);
         if (!same_outputs(program, data->samples, expected, got)) {
             printf("FAIL %s: %s, %s, %d threads\n", entry->name, ften_dtype_name(data->real),

@@ -3,9 +3,11 @@
 #include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
 
 static char folder[] = "données %s XXXXXX";
 static const char path[] = "champ é.npy";
@@ -260,6 +262,7 @@ TEST(a_failed_write_leaves_the_old_file)
     ften_npy_writer_free(writer);
 
     ften_view large = view_of(NULL, FTEN_INT64, EXTENTS(5000));
+#ifndef _WIN32
     struct rlimit limit;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &limit), 0);
     assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
@@ -267,6 +270,7 @@ TEST(a_failed_write_leaves_the_old_file)
     ften_status status = ften_npy_write(path, &large, &error);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
     assert_refused(status, FTEN_SYSTEM_FAILED, "cannot write \"champ é.npy\"");
+#endif
     assert_refused(ften_npy_write("absent/a.npy", &large, &error), FTEN_SYSTEM_FAILED, "absent/");
     assert_refused(ften_npy_write(".", &large, &error), FTEN_BAD_FILE, "regular file");
     large.shape.extents[0] = 0;
@@ -278,6 +282,7 @@ TEST(a_failed_write_leaves_the_old_file)
     assert_same_bits(&found, &old);
 }
 
+#ifndef _WIN32
 TEST(overwriting_keeps_links_and_permissions)
 {
     ften_view view = view_of(NULL, FTEN_INT8, EXTENTS(5));
@@ -290,6 +295,7 @@ TEST(overwriting_keeps_links_and_permissions)
     assert_int_equal(facts.st_mode & 0777, 0600);
     assert_int_equal(facts.st_size, 133);
 }
+#endif
 
 int main(void)
 {
@@ -301,7 +307,9 @@ int main(void)
         WITH_BUFFERS(the_written_header_is_numpys),
         WITH_BUFFERS(a_series_is_written_step_by_step_in_any_order_of_axes),
         WITH_BUFFERS(a_failed_write_leaves_the_old_file),
+#ifndef _WIN32
         WITH_BUFFERS(overwriting_keeps_links_and_permissions),
+#endif
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

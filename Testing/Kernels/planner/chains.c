@@ -1,13 +1,13 @@
 /* Long programs give the bits of their statements run one by one, with linear work and few
  * temporaries. */
 #include "cmocka_all.h"
-#include "fieldtensor/memory.h"
 #include "program/program.h"
 #include "program/site.h"
 #include "support/text.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -161,7 +161,7 @@ TEST(random_chains_equal_their_statements)
                     fail_msg("out%d differs at %d in\n%s", output, i, text);
             }
         ften_program_free(program);
-        ften_host_free(text);
+        free(text);
     }
 }
 
@@ -197,7 +197,7 @@ static demands plan_chain(const char *step, int count, const char *end)
         held -= plan->steps[i].released_count;
     }
     ften_program_free(program);
-    ften_host_free(finished);
+    free(finished);
     return found;
 }
 

@@ -13,7 +13,8 @@ enum {
 static const char text[] = "let G = grad(grad(u * u)); let H = G * sin(u)\n"
                            "r = sum(div(H)); n = field_count(r, r > 0); top = field_max(r)";
 
-static double input[SAMPLES], expected[SAMPLES], got[SAMPLES];
+/* The results end with the two single values. */
+static double input[SAMPLES], expected[SAMPLES + 2], got[SAMPLES + 2];
 
 /* Computes one of `count` parts along `axis`, of which the first plane is not owned. Returns how
  * many slabs that took. */
@@ -27,16 +28,19 @@ static int64_t run_part(const ften_program *program, const ften_grid *grid, int 
     ften_set_range(&owned, axis, ften_max(part * length, 1), (part + 1) * length - 1);
     ften_view view = {.data = input, .dtype = FTEN_FLOAT64, .shape = {1, {SAMPLES}, {1}}};
     ften_site site = {.kind = FTEN_MESH_IMAGE};
-    site.samples->piece = (ften_piece){.grid = grid,
-                                       .extent = grid->whole,
-                                       .output_extent = &output,
-                                       .owned_extent = &owned,
-                                       .fields = &(ften_field){.components = &view},
-                                       .outputs = (void *[3]){result + part * SAMPLES / count}};
+    site.samples->piece =
+        (ften_piece){.grid = grid,
+                     .extent = grid->whole,
+                     .output_extent = &output,
+                     .owned_extent = &owned,
+                     .fields = &(ften_field){.components = &view},
+                     .outputs = (void *[]){result + part * SAMPLES / count, &result[SAMPLES],
+                                           &result[SAMPLES + 1]}};
     ften_run_options options = {.device = "cpu", .cpu_engine = FTEN_ENGINE_INTERPRETER};
     ften_site_run *run;
     assert_int_equal(ften_site_run_create(program, &site, &run, NULL), FTEN_OK);
     assert_int_equal(ften_site_run_stage(run, 0, totals, totals, &options, NULL, NULL), FTEN_OK);
+    assert_int_equal(ften_program_finish(program, &site.samples->piece, totals, NULL), FTEN_OK);
     int64_t slabs = ften_choose_slabs(run, 0).count;
     ften_site_run_free(run);
     return slabs;
@@ -55,7 +59,7 @@ static void compare(ften_extent whole, int axis, ften_border border, bool is_cut
         assert_int_equal(run_part(program, &grid, axis, i, PIECES, expected, by_pieces), 1);
     assert_int_equal(run_part(program, &grid, axis, 0, 1, got, by_slabs) > 1, is_cut);
     assert_memory_equal(got, expected, sizeof got);
-    assert_memory_equal(by_slabs, by_pieces, sizeof by_slabs);
+    assert_true(got[SAMPLES] > 0 && got[SAMPLES + 1] > 0);
     ften_program_free(program);
 }
 
