@@ -13,6 +13,7 @@ static void add_needs(ften_frame_needs *all, const ften_frame_needs *more)
     all->counts[FTEN_CELL_DATA] |= more->counts[FTEN_CELL_DATA];
     all->measures_grids |= more->measures_grids;
     all->integrates |= more->integrates;
+    all->expects_volume |= more->expects_volume;
     all->reads_other_steps |= more->reads_other_steps;
     all->takes_patches |= more->takes_patches;
     all->ghost_layers = (int)ften_max(all->ghost_layers, more->ghost_layers);
@@ -42,6 +43,7 @@ static ften_frame_needs needs_of(const ften_program *program, ften_mesh_kind kin
              ften_program_reads_positions(program) || ften_program_reads_normals(program) ||
              program->lowered.unless_in_xy_plane || program->survey.interpolates),
         .integrates = counts && reads_sizes,
+        .expects_volume = program->lowered.warning_if_flat,
         .reads_other_steps = reads_other_steps,
         .takes_patches = is_unstructured && ften_program_uses_space(program, FTEN_SPACE_PATCHES),
         .ghost_layers = is_unstructured ? ften_program_ghost_layers(program) : 0,
@@ -151,10 +153,14 @@ static ften_status find_highest_dimension(ften_frame *frame)
         highest = ften_max(highest, dimension);
     }
     FTEN_TRY(ften_ranks_max(frame->execution, &highest));
-    FTEN_FOR_EACH_TASK (task, frame)
+    FTEN_FOR_EACH_TASK (task, frame) {
         task->site.dimension = (int)highest;
-    if (frame->execution->dataset->kind == FTEN_DATASET_AMR && frame->task_count &&
-        ften_program_reads_sizes_in(frame->tasks->program, FTEN_SPACE_POINTS))
+        const char *warning = task->program->lowered.warning_if_flat;
+        if (warning && highest > 0 && highest < 3)
+            FTEN_TRY(ften_report_warning(frame->execution, "%s", warning));
+    }
+    if (frame->execution->dataset->kind == FTEN_DATASET_AMR && frame->needs.integrates &&
+        frame->task_count && ften_program_reads_sizes_in(frame->tasks->program, FTEN_SPACE_POINTS))
         return ften_report_warning(
             frame->execution,
             "on AMR, integrate of point data is off where blocks meet; use cell data");
@@ -197,5 +203,6 @@ ften_status ften_open_frame(ften_execution *execution, ften_session *session,
         if (frame->needs.counts[each])
             FTEN_TRY(find_owners(frame, each));
     }
-    return frame->needs.integrates ? find_highest_dimension(frame) : FTEN_OK;
+    return frame->needs.integrates || frame->needs.expects_volume ? find_highest_dimension(frame)
+                                                                  : FTEN_OK;
 }

@@ -36,6 +36,7 @@ typedef struct ften_frame_needs {
     bool counts[2]; /* by association: reductions or statistics are taken over these samples */
     bool measures_grids;
     bool integrates;
+    bool expects_volume;
     bool reads_other_steps;
     bool takes_patches;
     int ghost_layers;

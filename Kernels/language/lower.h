@@ -46,6 +46,7 @@ typedef struct ften_lowered {
     int warning_count;
     ften_check checks[FTEN_MAX_CHECKS];
     int check_count;
+    const char *warning_if_flat; /* null, or what to say of data without a volume */
     /* The mesh is not known yet, so these are complete errors kept for when it is. Null if the
      * program has no such need. */
     const ften_error *unless_image;   /* what needs a structured mesh, such as a read or an index */

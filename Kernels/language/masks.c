@@ -54,6 +54,16 @@ static const char *offer(const ften_call *call, const char *option, const char *
                                                                                            : "";
 }
 
+/* A true mask has one nonzero value, such as 1 or 255. One fraction is an even mesh's volume. */
+static ften_value holds_quantities(ften_graph *graph, ften_value mask)
+{
+    bool varies = graph->nodes[mask].varies;
+    ften_value least = varies ? ften_graph_reduce(graph, FTEN_REDUCE_MIN, mask, mask) : mask;
+    ften_value most = varies ? ften_graph_reduce(graph, FTEN_REDUCE_MAX, mask, mask) : mask;
+    return ften_graph_binary(graph, FTEN_OP_LESS, ften_graph_unary(graph, FTEN_OP_FLOOR, least),
+                             most);
+}
+
 static void check_values(ften_lowering *l, const ften_call *call, ften_value mask, ften_place place)
 {
     ften_lowered *lowered = l->lowered;
@@ -62,16 +72,14 @@ static void check_values(ften_lowering *l, const ften_call *call, ften_value mas
             return;
     if (lowered->check_count == FTEN_MAX_CHECKS)
         return;
-    ften_value least = ften_graph_reduce(l->graph, FTEN_REDUCE_MIN, mask, mask);
-    ften_value most = ften_graph_reduce(l->graph, FTEN_REDUCE_MAX, mask, mask);
     const char *cause = ften_format(
         &l->source,
-        "this is a mask, which only keeps or drops samples, but it has several nonzero values; "
-        "%s%swrite m != 0 if a mask is meant, or abs(m) > 0 if it holds NaN",
+        "this is a mask, which only keeps or drops samples, but it has several nonzero values or a "
+        "fraction; %s%swrite m != 0 if a mask is meant, or abs(m) > 0 if it holds NaN",
         offer(call, "weight", "write weight: m to weight by it; "),
         offer(call, "over", "write over: z to reduce along an axis; "));
     lowered->checks[lowered->check_count++] =
-        (ften_check){mask, ften_graph_binary(l->graph, FTEN_OP_LESS, least, most),
+        (ften_check){mask, holds_quantities(l->graph, mask),
                      ften_kept_message(l, FTEN_OK, place, cause)->message};
 }
 
@@ -85,14 +93,18 @@ void ften_warn_of_mask(ften_lowering *l, const ften_call *call, const ften_synta
         written = written->next;
     ften_value mask = call->arguments[position]->nodes[0];
     bool is_truth = ften_is_truth(l, mask, 0);
-    if (l->graph->nodes[mask].varies && !is_truth)
-        check_values(l, call, mask, written->place);
+    bool is_constant = ften_graph_is_constant(l->graph, mask, NULL);
+    ften_node_kind kind = l->graph->nodes[mask].kind;
+    bool is_place = kind == FTEN_NODE_COORDINATE || kind == FTEN_NODE_INDEX;
     /* A 0 or 1 that comes by a name or a comparison is a switch. */
-    if (ften_graph_is_constant(l->graph, mask, NULL) &&
-        (!is_truth || written->kind == FTEN_SYNTAX_NUMBER))
+    if (is_place || (is_constant && (!is_truth || written->kind == FTEN_SYNTAX_NUMBER)))
         ften_warn(l, FTEN_PITFALL_CONSTANT_MASK, written->place,
                   ften_format(&l->source,
-                              "this is a mask, so a constant keeps all samples or none; %swrite a "
-                              "comparison such as x > 0 to choose samples",
+                              "this is a mask, so %s; %swrite a comparison such as x > 0 to choose "
+                              "samples",
+                              is_place ? "a coordinate only drops the samples where it is 0"
+                                       : "a constant keeps all samples or none",
                               offer(call, "over", "write over: z to reduce along an axis; ")));
+    else if (!is_truth)
+        check_values(l, call, mask, written->place);
 }

@@ -23,6 +23,8 @@ static bool is_padding(const ften_lowering *l, ften_value value, int depth)
     const ften_value *operands = node->operands;
     if (node->kind == FTEN_NODE_DERIVATIVE)
         return node->axis == 2 || ften_is_zero(l, operands[0]);
+    if (node->kind == FTEN_NODE_SECOND_DERIVATIVE)
+        return node->axes[0] == 2 || node->axes[1] == 2;
     if (node->kind != FTEN_NODE_OPERATION || depth++ == DEEPEST_LOOK)
         return false;
     switch (node->operation) {
@@ -49,16 +51,32 @@ static bool minds_padding(const char *function)
     return false;
 }
 
+static bool is_singular_if_flat(const ften_lowering *l, const ften_typed *matrix)
+{
+    for (int row = 0; row < 3; row++)
+        if (!is_padding(l, ften_entry(matrix, row, 2), 0))
+            return false;
+    return true;
+}
+
 void ften_warn_of_padding(ften_lowering *l, const ften_call *call)
 {
-    if (!l->lowered->unless_in_xy_plane || !call->count || !minds_padding(call->name))
+    if (!call->count || !minds_padding(call->name) ||
+        !ften_has_type(call->arguments[0], ften_find_type("matrix3")))
         return;
     const ften_typed *matrix = call->arguments[0];
-    if (ften_has_type(matrix, ften_find_type("matrix3")) &&
-        is_padding(l, ften_entry(matrix, 2, 2), 0))
+    if (l->lowered->unless_in_xy_plane && is_padding(l, ften_entry(matrix, 2, 2), 0)) {
         ften_warn(l, FTEN_PITFALL_PADDING, l->place,
                   ften_format(&l->source,
-                              "the gradient of a vector of 2 is padded to 3x3 with zeros, so this "
+                              "derivatives in a plane are padded to 3x3 with zeros, so this "
                               "matrix is singular; write A[0:2, 0:2] in %s for the 2x2 part",
                               call->name));
+    } else if (!l->lowered->warning_if_flat && is_singular_if_flat(l, matrix)) {
+        const char *cause =
+            ften_format(&l->source,
+                        "this data has fewer than 3 dimensions, so this 3x3 matrix of derivatives "
+                        "is singular; in the XY plane, write A[0:2, 0:2] in %s for the 2x2 part",
+                        call->name);
+        l->lowered->warning_if_flat = ften_kept_message(l, FTEN_OK, l->place, cause)->message;
+    }
 }

@@ -106,6 +106,7 @@ def test_vectors_of_two_in_a_plane(rng):
 SHAPE = (3, 4, 5)
 P = np.arange(60.0).reshape(SHAPE) ** 2
 ARRAYS = {"p": P, "Volume": np.arange(60.0).reshape(SHAPE) % 7, "inside": 255.0 * (P > 99)}
+ARRAYS |= {"Even": np.full(SHAPE, 0.125), "dV": 0.125, "switch": 1}
 
 
 @pytest.mark.parametrize(
@@ -123,6 +124,8 @@ ARRAYS = {"p": P, "Volume": np.arange(60.0).reshape(SHAPE) % 7, "inside": 255.0 
             "field_max(p, Volume != 0)",
             P[ARRAYS["Volume"] != 0].max(),
         ),
+        ("field_sum(p, Even)", "weight: m", "field_sum(p, weight: Even)", P.sum() / 8),
+        ("field_sum(p, dV)", "weight: m", "field_sum(p, weight: dV)", P.sum() / 8),
         ("field_mean(p, 2)", "over: z", "field_mean(p, over: z)", P.mean(axis=0) + 0 * P),
         (
             "integrate(p, coordsZ)",
@@ -140,9 +143,50 @@ def test_a_mask_that_is_meant_as_something_else(text, offer, mended, expected):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("program", ["field_mean(p, inside)", "let m = field_mean(p, Volume); p"])
+@pytest.mark.parametrize(
+    "program",
+    ["field_mean(p, inside)", "field_mean(p, switch)", "let m = field_mean(p, Volume); p"],
+)
 def test_true_and_unused_masks_are_quiet(program):
     assert np.isfinite(ft.evaluate(ARRAYS, program, shape=SHAPE)["Result"]).all()
+
+
+def test_a_coordinate_that_is_zero_everywhere_is_no_mask():
+    with pytest.warns(ft.ProgramWarning, match="over: z"):
+        assert ft.evaluate({"p": P[0]}, "integrate(p, coordsZ)", shape=SHAPE[1:])["Result"] == 0
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("matrix", "expected"), [("hessian(f)", 11), ("grad(U)", -7)])
+def test_a_determinant_of_derivatives_in_a_plane(matrix, expected):
+    def middle(text, shape):
+        z, y, x = np.indices(shape, float)
+        arrays = {
+            "f": x * x + x * y + 3 * y * y + z * z / 2,
+            "U": np.stack([2 * x + y, x - 3 * y, x + z], -1),
+        }
+        return np.median(ft.evaluate(arrays, text, shape=shape)["Result"])
+
+    with pytest.warns(ft.ProgramWarning, match=r"\[0:2, 0:2\]"):
+        assert middle(f"det({matrix})", (1, 9, 9)) == 0
+    assert middle(f"det({matrix}[0:2, 0:2])", (1, 9, 9)) == expected
+    assert middle(f"det({matrix})", (9, 9, 9)) == expected
+    assert middle("det(strain_rate(U))", (1, 9, 9)) == 0.75
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("order", ["XX YX ZX XY YY ZY XZ YZ ZZ", "XX YY ZZ XY YZ ZX YX ZY XZ"])
+def test_nine_components_that_are_not_named_row_by_row(order):
+    stored = [3.0 * "XYZ".index(row) + "XYZ".index(column) for row, column in order.split()]
+
+    def first_column(matrix):
+        named = {"shape": (1,), "component_names": {"S": order.split()}}
+        return ft.evaluate({"S": np.array([stored])}, matrix + " @ iHat", **named)["Result"]
+
+    with pytest.warns(ft.ProgramWarning, match="another order") as caught:
+        first_column("S")
+    offer = str(caught[0].message).splitlines()[0].partition("write ")[2]
+    assert first_column(offer).tolist() == [[0, 3, 6]]
 
 
 def test_field_data_of_several_tuples():
