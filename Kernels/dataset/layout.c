@@ -195,7 +195,7 @@ static ften_status index_domains(ften_execution *execution, ften_dataset_layout 
 
 static ften_bounds amr_bounds(const ften_placed_piece *piece)
 {
-    ften_bounds bounds = ften_image_bounds(&piece->mesh, piece->core, 0.01);
+    ften_bounds bounds = ften_image_bounds(&piece->mesh, piece->core, 0.25);
     /* The levels of a flat AMR need not lie in quite the same plane. */
     for (int axis = 0; axis < 3; axis++)
         if (ften_length(&piece->mesh.extent, axis) == 1)

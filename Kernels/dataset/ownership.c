@@ -51,7 +51,9 @@ static ften_extent samples_within(const ften_placed_piece *piece, const ften_pla
             other->mesh.origin[axis] + other->mesh.spacing[axis] * (double)other->core.bounds[i];
         double index = (place - mesh->origin[axis]) / mesh->spacing[axis] -
                        (association == FTEN_CELL_DATA ? 0.5 : 0);
-        index = i % 2 ? floor(index + 1e-3) : ceil(index - 1e-3);
+        /* Origins may have been rounded, and no sample lies this near a face unless it is on it. */
+        double slack = 0.25 * fmin(1, fabs(other->mesh.spacing[axis] / mesh->spacing[axis]));
+        index = i % 2 ? floor(index + slack) : ceil(index - slack);
         box.bounds[i] = (int64_t)fmax(-0x1p50, fmin(index, 0x1p50));
     }
     return box;

@@ -45,7 +45,7 @@ def _text(value: object) -> str | None:
     return str(value) if value and is_c_text(value) else None
 
 
-def describe(array: Any, owner: Any, roles: int = 0) -> Array:
+def describe(array: Any, owner_time: int, roles: int = 0) -> Array:
     components, tuples = array.GetNumberOfComponents(), array.GetNumberOfTuples()
     names = units = text = None
     if array.HasAComponentName():
@@ -64,7 +64,7 @@ def describe(array: Any, owner: Any, roles: int = 0) -> Array:
         vtk_type=array.GetDataType(),
         units=units,
         text=text,
-        lend=partial(lend, array, owner),
+        lend=partial(lend, array, owner_time),
     )
 
 
@@ -136,17 +136,17 @@ def _constant_views(array: Any) -> tuple[tuple[View, ...], int]:
     return view_of_array(np.broadcast_to(first, shape))[0].columns(), first.nbytes
 
 
-def identity_of(array: Any, owner: Any) -> tuple[int, tuple[int, int]]:
+def identity_of(array: Any, owner_time: int) -> tuple[int, tuple[int, int]]:
     """A device may keep what is lent until the array or its owner is modified."""
-    return address_of(array.__this__), (array.GetMTime(), owner.GetMTime())
+    return address_of(array.__this__), (array.GetMTime(), owner_time)
 
 
-def lend(array: Any, owner: Any) -> Loan:
+def lend(array: Any, owner_time: int) -> Loan:
     # Python gets the value of a char array as text.
     is_constant = "vtkConstant" in array.GetClassName() and array.GetDataType() != _CHAR
     repeats = is_constant and array.GetNumberOfTuples() > 1
     components, copied = _constant_views(array) if repeats else views(array)
-    return Loan(components, copied, *identity_of(array, owner))
+    return Loan(components, copied, *identity_of(array, owner_time))
 
 
 def new_array(description: Array) -> tuple[Any, NDArray[Any]]:

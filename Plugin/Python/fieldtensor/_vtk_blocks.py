@@ -15,6 +15,11 @@ _TREES = {
 }
 
 
+def is_amr(data: Any) -> bool:
+    """From VTK 9.6 on, AMR data is a collection of partitioned datasets too."""
+    return bool(data.IsA("vtkUniformGridAMR") or data.IsA("vtkAMRDataObject"))
+
+
 class Leaf(NamedTuple):
     source: Any
     copy: Any
@@ -38,7 +43,7 @@ class Blocks:
             return None
         is_pyvista = hasattr(node, "copy_meta_from")
         copy = type(node)() if is_pyvista else node.NewInstance()
-        if node.IsA("vtkUniformGridAMR") or node.IsA("vtkAMRDataObject"):
+        if is_amr(node):
             self._copy_amr(node, copy)
             return copy
         copy.ShallowCopy(node)

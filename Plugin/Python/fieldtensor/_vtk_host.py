@@ -8,7 +8,7 @@ from . import _host, _vtk_arrays, _vtk_meshes
 from ._errors import Error, is_c_text
 from ._host import FIELD, WHOLE_DATASET, Array, Cells, Host, Lattice, Loan, Piece
 from ._pyvista import marked_names
-from ._vtk_blocks import Blocks, Leaf
+from ._vtk_blocks import Blocks, Leaf, is_amr
 
 
 def is_vtk(data: object) -> bool:
@@ -28,9 +28,10 @@ def _describe_arrays(holder: Any, association: int) -> list[Array]:
             if 0 <= index < count:
                 roles[index] |= 1 << role
     complex_names = marked_names(holder, "complex", association)
+    modified = holder.GetMTime()  # which asks every array
     arrays = []
     for index in range(count):
-        array = _vtk_arrays.describe(collection.GetAbstractArray(index), holder, roles[index])
+        array = _vtk_arrays.describe(collection.GetAbstractArray(index), modified, roles[index])
         if array.name in complex_names:
             array = array._replace(
                 why_unusable="is complex: pass its .real and .imag as two arrays"
@@ -74,7 +75,7 @@ class VTKHost(Host):
         self.other_block_type = self._blocks.other_type
         self.thread_limit = _thread_limit()
         if not source.IsA("vtkDataSet"):
-            self.kind = _host.COMPOSITE if source.IsA("vtkDataObjectTree") else _host.AMR
+            self.kind = _host.AMR if is_amr(source) else _host.COMPOSITE
             self.field_data = _describe_arrays(source, FIELD)
 
     def lend_positions(self, piece: int) -> Loan:

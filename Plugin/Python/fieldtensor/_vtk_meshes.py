@@ -60,7 +60,7 @@ def lend_positions(dataset: Any) -> Loan:
         axes = (getattr(dataset, f"Get{axis}Coordinates")() for axis in "XYZ")
         return Loan(tuple(views(axis)[0][0] for axis in axes))
     holder = dataset if dataset.IsA("vtkPointSet") else _as_unstructured(dataset)
-    return lend(holder.GetPoints().GetData(), dataset)
+    return lend(holder.GetPoints().GetData(), dataset.GetMTime())
 
 
 def lend_cells(dataset: Any) -> Cells:

@@ -205,7 +205,7 @@ def amr(rng):
     data = model.vtkOverlappingAMR()
     data.Initialize(2, [1, 2])
     data.SetOrigin([0, 0, 0])
-    data.SetGridDescription(model.VTK_XYZ_GRID)
+    data.SetGridDescription(8)  # x, y and z; its name differs between versions of VTK
     for level, index, first in ((0, 0, (0, 0, 0)), (1, 0, (0, 2, 2)), (1, 1, (4, 2, 2))):
         scene = Scene(rng, "image")
         scene.sizes, scene.first, scene.direction = np.full(3, 5), np.zeros(3, int), np.eye(3)

@@ -1,5 +1,7 @@
 """The filter and `evaluate` give the same values, warnings and reports."""
 
+import os
+
 import fieldtensor as ft
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from scenes import (
     FIELD,
     GHOSTS,
     POINT,
+    amr,
     arrays_of,
     dataset,
     leaves,
@@ -20,7 +23,7 @@ from scenes import (
     pick,
     vtk_array,
 )
-from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow
+from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkSMPTools, vtkStringOutputWindow
 
 pytestmark = pytest.mark.filterwarnings("ignore::fieldtensor.ProgramWarning")
 ASSOCIATIONS = {"auto": "Automatic", "point": "Point Data", "cell": "Cell Data"}
@@ -161,6 +164,20 @@ def test_a_planar_array_that_holds_interleaved_data_is_not_copied(calculator):
     assert arrays_of(result, POINT)["Result"].tolist() == [1, 3, 5] and not report["bytes_copied"]
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is only one core")
+def test_a_limit_on_the_threads_of_vtk_is_ours_too(calculator, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    data, backend = image((64, 64, 64), f=np.ones(64**3, np.float32)), vtkSMPTools.GetBackend()
+    vtkSMPTools.SetBackend("STDThread")
+    try:
+        for limit in (1, 2):
+            vtkSMPTools.Initialize(limit)
+            assert agreed(calculator, data, f"exp({limit} * f)")[1]["threads"] == limit
+    finally:
+        vtkSMPTools.Initialize(0)
+        vtkSMPTools.SetBackend(backend)
+
+
 def row_of_pieces(origins):
     pieces = [image((8, 1, 1), f=np.arange(7.0 * i, 7 * i + 8)) for i in range(len(origins))]
     for piece, origin in zip(pieces, origins):
@@ -174,6 +191,18 @@ def test_pieces_with_rounded_origins_join(calculator):
     result, report = agreed(calculator, data, "n = field_count(f); L = at(f, 1) - at(f, -1)")
     assert arrays_of(result, FIELD)["n"] == 22 and not report["warnings"]
     assert arrays_of(leaves(result)[1], POINT)["L"].tolist() == [2] * 8
+
+
+def test_amr_blocks_with_rounded_origins_share_their_faces(calculator):
+    data = amr(np.random.default_rng(0))
+    for block in leaves(data):
+        block.GetCellData().Initialize()
+        block.GetPointData().Initialize()
+        block.GetPointData().AddArray(vtk_array("f", np.ones(125)))
+        block.SetOrigin(np.float32(5000 + 0.01 * np.array(block.GetOrigin())).tolist())
+        block.SetSpacing(0.01 * np.array(block.GetSpacing()))
+    result, _ = agreed(calculator, data, "field_count(f)")
+    assert arrays_of(result, FIELD)["Result"] == 9 * 5 * 5 + (125 - 5 * 3 * 3)
 
 
 def test_pieces_that_nearly_join_warn(calculator):

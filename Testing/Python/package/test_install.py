@@ -90,5 +90,6 @@ def test_bundled_libraries_carry_their_licences(python):
 
 
 def test_the_dataset_tests_pass_with_current_numpy_vtk_and_pyvista(python):
-    files = ("test_evaluate_vtk.py", "test_to_tensor.py", "test_dlpack.py")
+    files = ["test_evaluate_vtk.py", "test_to_tensor.py", "test_dlpack.py"]
+    files += ["../hosts/test_python_host.py"]
     run(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files, cwd=Path(__file__).parent)

@@ -53,7 +53,7 @@ class _ResidentHost(VTKHost):
     def keep_results(self, output: Any) -> None:
         for association, name, address in self._results:
             array = output.GetAttributes(association).GetAbstractArray(name)
-            _native.keep_result(address, *_vtk_arrays.identity_of(array, output))
+            _native.keep_result(address, *_vtk_arrays.identity_of(array, output.GetMTime()))
 
 
 class TensorCalculator(Filter):
