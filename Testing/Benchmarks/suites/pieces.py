@@ -130,16 +130,24 @@ def per_item(call, few, many, counts):
     return times["few"] / counts[0], times["many"] / counts[1]
 
 
-def measure():
-    nothing = simple.Wavelet(WholeExtent=[0, 1] * 3)
+def measure_pieces(nothing):
     few, many = (piece_jobs(side, nothing) for side in SIDES)
     for name in few:
         at_few, at_many = per_item(run, few[name], many[name], [side**3 for side in SIDES])
         yield Figure(f"{name}: microseconds a piece, of 32,768", 1e6 * at_many)
         yield Figure(f"{name}: times that of 1,000", at_many / at_few, at_most=1.5)
+
+
+def measure_arrays_and_steps(nothing):
     at_few, at_many = per_item(run, array_job(300, nothing), array_job(3000, nothing), (300, 3000))
     yield Figure("A formula for each of 3,000 arrays: times that of 300", at_many / at_few, 1.5)
     with tempfile.TemporaryDirectory() as folder:
         few, many = ([stored_steps(count, Path(folder), nothing)] for count in (500, 5000))
         at_few, at_many = per_item(play, few, many, (500, 5000))
     yield Figure("Each of 5,000 steps of one .npy: times that of 500", at_many / at_few, 1.5)
+
+
+def measure():
+    nothing = simple.Wavelet(WholeExtent=[0, 1] * 3)
+    yield from measure_pieces(nothing)
+    yield from measure_arrays_and_steps(nothing)
