@@ -3,11 +3,20 @@
 #include "dataset/report.h"
 #include "program/grid_needs.h"
 
+/* The halo serves both points and cells, so the invalid samples of either may widen it. */
+static ften_structure structure_of(const ften_task *task, ften_space space)
+{
+    ften_structure structure = task->site.samples[space].structure;
+    structure.has_invalid |= ften_program_uses_space(task->program, !space) &&
+                             task->site.samples[!space].structure.has_invalid;
+    return structure;
+}
+
 static int64_t reach_along(const ften_task *task, int axis)
 {
     ften_space space = task->program->space;
-    return ften_reach_on(task->program, &task->grids[space], &task->site.samples[space].structure,
-                         axis);
+    ften_structure structure = structure_of(task, space);
+    return ften_reach_on(task->program, &task->grids[space], &structure, axis);
 }
 
 bool ften_reads_neighbours(const ften_task *task)
@@ -45,8 +54,8 @@ static ften_extent needed_for(const ften_frame *frame, const ften_task *task, in
     ften_extent needed = ften_samples_at(task->placed, points, association);
     if (ften_extent_is_empty(&needed))
         return FTEN_EMPTY_EXTENT;
-    needed = ften_needed_extent(task->program, &task->grids[association],
-                                &task->site.samples[association].structure, needed);
+    ften_structure structure = structure_of(task, (ften_space)association);
+    needed = ften_needed_extent(task->program, &task->grids[association], &structure, needed);
     if (association == FTEN_CELL_DATA)
         needed = ften_points_around(needed, task->placed->mesh.extent);
     return ften_extent_meet(ften_extent_grown(needed, extra_layers),

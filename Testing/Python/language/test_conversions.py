@@ -144,3 +144,19 @@ def test_a_point_without_valid_cells_has_no_value_to_count(kind):
     np.testing.assert_allclose(values(output), expected, rtol=1e-14)
     mean = output.GetFieldData().GetArray("Mean").GetValue(0)
     assert mean == pytest.approx(np.nanmean(expected), rel=1e-14)
+
+
+def test_pieces_reach_past_hidden_cells_for_a_result_on_points():
+    def hidden(mesh):
+        first, last = mesh.GetExtent()[:2]
+        flags = np.uint8(32 * (np.indices(C.shape)[2] == 3))[..., first:last]
+        mesh.GetCellData().AddArray(array_of(flags, "vtkGhostType"))
+        return mesh
+
+    text, pieces = "to_points(laplacian(c))", in_pieces("image")
+    for index in range(len(CUTS)):
+        hidden(pieces.GetPartition(index))
+    whole, result = values(ft.evaluate(hidden(slab("image")), text)), ft.evaluate(pieces, text)
+    for index, (first, last) in enumerate(CUTS):
+        got = values(result.GetPartition(index))
+        np.testing.assert_array_equal(got, whole[..., first : last + 1])
