@@ -5,7 +5,8 @@ import functools
 import time
 
 import numpy as np
-from contenders import Calculator, Floor, Standardiser, make_image
+from contenders import Calculator, Standardiser, make_image
+from floor import Floor
 from jobs import make_inputs
 from reference import Reference, all_slabs, probe_slabs
 from timing import interleaved_medians, peak_growth, time_turn

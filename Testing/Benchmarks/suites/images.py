@@ -1,11 +1,15 @@
-"""Image filters on 256^3 float32."""
+"""Image filters and warps on 256^3 float32."""
 
 import functools
+import os
 import time
 
 import fieldtensor as ft
 import numpy as np
-from suite import Figure, peer, seconds
+from floor import Floor
+from jobs import Job
+from suite import Figure, build_folder, peer, seconds
+from timing import peak_growth
 
 SIDE = 256
 PROGRAMS = [
@@ -72,6 +76,36 @@ def scipy_figures(ndimage, image, times):
         )
 
 
+def displacement():
+    """Waves of three samples, along which a row crosses into another every 10 to 20 samples."""
+    z, y, x = np.float32(np.pi / SIDE) * np.indices((SIDE,) * 3, np.float32)
+    return np.stack([3 * np.sin((1 + i) * x + (2 - i) * y + 1.5 * z + i) for i in range(3)], -1)
+
+
+def warp_figures(image):
+    arrays = {"I": image, "u": displacement()}
+    job = Job("warp", "", "", tuple(arrays), (1,))
+    floor = Floor(build_folder(), job, list(arrays.values()), int(os.environ["OMP_NUM_THREADS"]))
+    options = dict(shape=image.shape, device="cpu", cpu_engine="compiled", precision="float32")
+
+    def warp(program):
+        return ft.evaluate(arrays, program, **options)["Result"]
+
+    orders = {"sample(I, coords + u)": 1, "read(I, indexX + u_X, indexY + u_Y, indexZ + u_Z)": 0}
+    calls = {program: functools.partial(warp, program) for program in orders}
+    calls["floor"] = lambda: floor.run() or floor.release()
+    times = seconds(calls, warm_bytes=2 * image.nbytes)
+    for program, order in orders.items():
+        if ndimage := peer("scipy.ndimage"):
+            indices = np.indices((4, SIDE, SIDE)) + np.moveaxis(arrays["u"][:4, ..., ::-1], -1, 0)
+            expected = ndimage.map_coordinates(image, indices, order=order, mode="nearest")
+            # Rounding to float32 moves a few indices across a half.
+            assert np.mean(np.abs(warp(program)[:4] - expected) > 1e-4) < 1e-4
+        what = f"`{program.partition('(')[0]}` along a smooth displacement"
+        yield Figure(f"{what}, ms", 1000 * times[program])
+        yield Figure(f"{what}: times the floor", times[program] / times["floor"], at_most=4)
+
+
 def measure():
     image = np.random.default_rng(0).random((SIDE,) * 3, np.float32)
     calls = {program: functools.partial(ours, image, program) for program in PROGRAMS}
@@ -89,3 +123,6 @@ def measure():
     for name in ["box_mean", "dilate"]:
         ratio = times[f"{name}(I, 20)"] / times[f"{name}(I, 2)"]
         yield Figure(f"`{name}`: radius 20 against radius 2", ratio, at_most=2)
+    held = max(peak_growth(calls[program]) for program in PROGRAMS) / image.nbytes - 1
+    yield Figure("Fields that a filter holds beyond its output", max(held, 0), at_most=1)
+    yield from warp_figures(image)
