@@ -56,7 +56,9 @@ static void emit_instruction(ften_text *text, const ften_pass *pass, ften_value 
         int given = 0;
         for (int axis = 0; axis < 3; axis++)
             given |= (instruction->operands[axis] != FTEN_NO_VALUE) << axis;
-        ften_text_append(text, " = FT_GATHER(%d, %d, ", instruction->index, given);
+        ften_text_append(text, " = FT_%s(%d, %d, ",
+                         instruction->interpolates ? "INTERPOLATE" : "GATHER", instruction->index,
+                         given);
         emit_operands(text, pass, instruction, 3, copy);
         ften_text_append(text, ", %d);\n", copy);
     } else {
@@ -67,15 +69,18 @@ static void emit_instruction(ften_text *text, const ften_pass *pass, ften_value 
     }
 }
 
-void ften_emit_body(ften_text *text, const ften_pass *pass, int copies)
+/* `is_wanted` is null for all instructions. */
+static void emit_statements(ften_text *text, const ften_pass *pass, const bool *is_wanted,
+                            int store_count, int copies)
 {
     /* A store follows its value as closely as the stores' own order allows. */
     int stored = 0;
     for (ften_value value = 0; value < pass->instruction_count; value++) {
-        for (int copy = 0; copy < copies && pass->instructions[value].kind != FTEN_DO_UNIFORM;
-             copy++)
+        bool has_statement =
+            pass->instructions[value].kind != FTEN_DO_UNIFORM && (!is_wanted || is_wanted[value]);
+        for (int copy = 0; copy < copies && has_statement; copy++)
             emit_instruction(text, pass, value, copy);
-        for (; stored < pass->store_count && pass->stores[stored].value <= value; stored++) {
+        for (; stored < store_count && pass->stores[stored].value <= value; stored++) {
             for (int copy = 0; copy < copies; copy++) {
                 ften_text_append(text, "        FT_STORE(%d, ", stored);
                 emit_value(text, pass, pass->stores[stored].value, copy);
@@ -83,4 +88,14 @@ void ften_emit_body(ften_text *text, const ften_pass *pass, int copies)
             }
         }
     }
+}
+
+void ften_emit_body(ften_text *text, const ften_pass *pass, int copies)
+{
+    emit_statements(text, pass, NULL, pass->store_count, copies);
+}
+
+void ften_emit_part(ften_text *text, const ften_pass *pass, const bool *is_wanted, bool stores)
+{
+    emit_statements(text, pass, is_wanted, stores ? pass->store_count : 0, 1);
 }

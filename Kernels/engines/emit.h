@@ -20,7 +20,11 @@ void ften_emit_operations(ften_text *text, const ften_pass *pass);
  *   FT_UNIFORM(uniform)
  *   FT_GATHER(column, given, x, y, z, copy)   bit n of `given` is set if axis n's operand counts;
  *                                             the others are a literal 0
+ *   FT_INTERPOLATE(the same)
  *   FT_STORE(store, value, copy) */
 void ften_emit_body(ften_text *text, const ften_pass *pass, int copies);
+
+/* One copy of the wanted instructions alone, and all stores or none. Value n is named p<n>. */
+void ften_emit_part(ften_text *text, const ften_pass *pass, const bool *is_wanted, bool stores);
 
 #endif

@@ -84,7 +84,8 @@ typedef struct ften_node_load {
     };
     int32_t component; /* or the term */
     int32_t offsets[3];
-    uint8_t inward[4]; /* by axis; the last is 0, in place of padding */
+    uint8_t inward[3];
+    bool interpolates; /* of a gather */
 } ften_node_load;
 
 typedef struct ften_node {

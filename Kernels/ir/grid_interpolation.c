@@ -86,18 +86,15 @@ static ften_value index_on_rectilinear(ften_stencils *stencils, int axis, ften_v
 }
 
 /* On a sample both sides are that sample, so that a NaN beside it has no effect. */
-static bracket bracket_of(ften_stencils *stencils, const ften_value position[3])
+static bracket bracket_of(ften_graph *graph, const ften_value indices[3])
 {
-    ften_graph *graph = &stencils->graph;
     bracket result;
     for (int axis = 0; axis < 3; axis++) {
         ften_value *sides = result.sides[axis];
         sides[0] = sides[1] = result.fractions[axis] = FTEN_NO_VALUE;
-        if (stencils->traits.has_one_sample[axis])
+        ften_value index = indices[axis];
+        if (index == FTEN_NO_VALUE)
             continue;
-        ften_value index = stencils->traits.is_rectilinear
-                               ? index_on_rectilinear(stencils, axis, position[axis])
-                               : index_on_image(stencils, axis, position);
         sides[0] = ften_graph_unary(graph, FTEN_OP_FLOOR, index);
         sides[1] = ften_graph_unary(graph, FTEN_OP_CEIL, index);
         result.fractions[axis] = ften_minus(graph, index, sides[0]);
@@ -130,15 +127,13 @@ static void read_corners(ften_stencils *stencils, ften_value x, const bracket *a
     }
 }
 
-ften_value ften_grid_sample(ften_stencils *stencils, ften_value x, const ften_value position[3])
+static ften_value among_valid_samples(ften_stencils *stencils, ften_value x,
+                                      const ften_value indices[3])
 {
     ften_graph *graph = &stencils->graph;
-    bracket around = bracket_of(stencils, position);
+    bracket around = bracket_of(graph, indices);
     ften_value values[8];
     read_corners(stencils, x, &around, values);
-    if (!stencils->traits.has_invalid)
-        return blend(graph, &around, values);
-
     ften_value weights[8];
     read_corners(stencils, ften_stencil_column(stencils, FTEN_SOURCE_INVALID, 0), &around, weights);
     for (int corner = 0; corner < 8; corner++) {
@@ -148,4 +143,17 @@ ften_value ften_grid_sample(ften_stencils *stencils, ften_value x, const ften_va
     }
     ften_value sum = blend(graph, &around, values);
     return ften_graph_binary(graph, FTEN_OP_DIVIDE, sum, blend(graph, &around, weights));
+}
+
+ften_value ften_grid_sample(ften_stencils *stencils, ften_value x, const ften_value position[3])
+{
+    const ften_grid_traits *traits = &stencils->traits;
+    ften_value indices[3];
+    for (int axis = 0; axis < 3; axis++)
+        indices[axis] = traits->has_one_sample[axis] ? FTEN_NO_VALUE
+                        : traits->is_rectilinear
+                            ? index_on_rectilinear(stencils, axis, position[axis])
+                            : index_on_image(stencils, axis, position);
+    return traits->has_invalid ? among_valid_samples(stencils, x, indices)
+                               : ften_stencil_interpolate(stencils, x, indices);
 }

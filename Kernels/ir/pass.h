@@ -62,7 +62,11 @@ typedef enum ften_instruction_kind {
     FTEN_DO_UNIFORM,   /* `index` counts the pass's uniforms; constants are uniforms too */
     /* `index` is a column, read at the operands x, y, z: each rounded with halves away from zero,
      * or the sample's own index where it is FTEN_NO_VALUE. NaN if one is not finite; else 0 if one
-     * is outside a zero border; else mapped by the border, after a clamp to +-2^62. */
+     * is outside a zero border; else mapped by the border, after a clamp to +-2^62.
+     *
+     * One that interpolates reads so at the floor of each operand and one sample on, and blends
+     * along x, y and z in turn. With t the operand less its floor, the blend of a and b is b if t
+     * is 1, else a + t * (b - a); but a if that is NaN although t is 0 or a equals b. */
     FTEN_DO_GATHER
 } ften_instruction_kind;
 
@@ -71,6 +75,7 @@ typedef struct ften_instruction {
     ften_instruction_kind kind;
     int index;
     ften_value operands[3]; /* earlier instructions, or FTEN_NO_VALUE */
+    bool interpolates;      /* of a gather */
 } ften_instruction;
 
 typedef enum ften_store_kind {

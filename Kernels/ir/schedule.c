@@ -178,6 +178,7 @@ static bool write_instructions(const ften_scheduler *scheduler, ften_arena *aren
             break;
         case FTEN_DO_GATHER:
             instruction->index = column_index(scheduler, pass, value);
+            instruction->interpolates = scheduler->stencils->graph.nodes[value].load.interpolates;
             pass->cost += GATHER_COST;
             break;
         }

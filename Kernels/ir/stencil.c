@@ -167,7 +167,8 @@ ften_value ften_stencil_shift(ften_stencils *stencils, ften_value x, const ften_
     return x;
 }
 
-ften_value ften_stencil_gather(ften_stencils *stencils, ften_value x, const ften_value index[3])
+static ften_value gather(ften_stencils *stencils, ften_value x, const ften_value index[3],
+                         bool interpolates)
 {
     ften_graph *graph = &stencils->graph;
     if (!ften_stencils_update_facts(stencils))
@@ -178,6 +179,18 @@ ften_value ften_stencil_gather(ften_stencils *stencils, ften_value x, const ften
         x = ften_stencil_stored(stencils, x);
     ften_node node = graph->nodes[x];
     node.kind = FTEN_NODE_GATHER;
+    node.load.interpolates = interpolates;
     memcpy(node.operands, index, 3 * sizeof *index);
     return ften_graph_add(graph, node);
+}
+
+ften_value ften_stencil_gather(ften_stencils *stencils, ften_value x, const ften_value index[3])
+{
+    return gather(stencils, x, index, false);
+}
+
+ften_value ften_stencil_interpolate(ften_stencils *stencils, ften_value x,
+                                    const ften_value index[3])
+{
+    return gather(stencils, x, index, true);
 }

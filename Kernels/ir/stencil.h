@@ -47,4 +47,8 @@ ften_value ften_stencil_shift(ften_stencils *stencils, ften_value x, const ften_
 /* `x` at a computed index; FTEN_NO_VALUE keeps an axis's own. */
 ften_value ften_stencil_gather(ften_stencils *stencils, ften_value x, const ften_value index[3]);
 
+/* The same between samples. */
+ften_value ften_stencil_interpolate(ften_stencils *stencils, ften_value x,
+                                    const ften_value index[3]);
+
 #endif

@@ -1,9 +1,8 @@
 add_library(ften_cpu OBJECT access.c axis_rows.c bytecode.c differences.c engine.c gather.c
-                            interpreter.c kernel_source.c kit.c reader.c shell.c sweep.c tiling.c
+                            interpreter.c kernel_phases.c kernel_source.c kit.c reader.c shell.c sweep.c tiling.c
                             writer.c)
 ften_add_objects(ften_cpu)
 ften_embed(block.h ften_block_text)
-ften_embed(gather_lanes.h ften_gather_lanes_text)
 ften_embed(kernel_words.inc ften_kernel_words_text)
 ften_embed(lanes.h ften_lanes_text)
 ften_embed(tuple_lanes.h ften_tuple_lanes_text)
@@ -26,7 +25,7 @@ function(ften_add_kits set sleef_family sleef_set)
   set(vector_bytes ${ften_${set}_bytes})
   foreach(real_bytes 4 8)
     set(target ften_kit_${set}_${real_bytes})
-    add_library(${target} OBJECT kit_arithmetic.c kit_powers.c kit_rows.c kit_tally.c)
+    add_library(${target} OBJECT kit_arithmetic.c kit_gather.c kit_powers.c kit_rows.c kit_tally.c)
     ften_add_objects(${target})
     target_compile_options(${target} PRIVATE ${ften_${set}_flags})
     target_compile_definitions(${target} PRIVATE FT_KIT=${set}_${real_bytes}

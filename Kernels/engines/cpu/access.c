@@ -21,11 +21,11 @@ bool ften_pass_gathers(const ften_pass *pass)
 
 bool ften_plain_signature(ften_signature *signature, const ften_pass *pass, ften_arena *arena)
 {
-    const int counts[] = {pass->load_count, pass->store_count, pass->column_count};
-    ften_access **parts[] = {&signature->loads, &signature->stores, &signature->columns};
-    *signature = (ften_signature){.length = counts[0] + counts[1] + counts[2]};
+    const int counts[] = {pass->load_count, pass->store_count};
+    ften_access **parts[] = {&signature->loads, &signature->stores};
+    *signature = (ften_signature){.length = counts[0] + counts[1]};
     ften_access *next = FTEN_NEW(arena, ften_access, signature->length + MOST_STREAMS);
-    for (int part = 0; next && part < 3; part++) {
+    for (int part = 0; next && part < 2; part++) {
         *parts[part] = next;
         for (int i = 0; i < counts[part]; i++)
             *next++ = (ften_access){i, pass->real, 1, 0};
@@ -199,17 +199,6 @@ static void plan_stores(ften_accesses *self, const ften_job *job, const int axes
     }
 }
 
-/* Columns of one shape share a box, and so the work of locating. */
-static void plan_gathers(ften_access *accesses, const ften_job *job)
-{
-    for (int i = 0; i < job->pass->column_count; i++) {
-        const ften_column *column = &job->columns[i];
-        accesses[i].dtype = ften_is_lane_type(column->dtype) ? column->dtype : FTEN_UINT8;
-        if (i && have_one_shape(column, column - 1))
-            accesses[i].pointer = accesses[i - 1].pointer;
-    }
-}
-
 bool ften_accesses_init(ften_accesses *accesses, const ften_job *job, const int axes[3],
                         bool is_compiled, ften_arena *arena)
 {
@@ -224,7 +213,5 @@ bool ften_accesses_init(ften_accesses *accesses, const ften_job *job, const int 
         !plan_loads(accesses, job, axes, arena))
         return false;
     plan_stores(accesses, job, axes);
-    if (ften_pass_gathers(pass))
-        plan_gathers(accesses->signature.columns, job);
     return true;
 }

@@ -42,9 +42,9 @@ typedef struct ften_input {
     int pointer;      /* in place its only one, else the first of one for each column */
 } ften_input;
 
-/* What a kernel is told about a load, a store, a gathered column or a stream. */
+/* What a kernel is told about a load, a store or a stream. */
 typedef struct ften_access {
-    int pointer; /* of the block's inputs, outputs, boxes or streams */
+    int pointer; /* of the block's inputs, outputs or streams */
     ften_dtype dtype;
     int width; /* elements from one sample to the next; 0 if all have the same value */
     int component;
@@ -52,7 +52,7 @@ typedef struct ften_access {
 
 /* Jobs of one pass with equal lists can share a kernel. */
 typedef struct ften_signature {
-    ften_access *loads, *stores, *columns, *streams; /* parts of one list, in this order */
+    ften_access *loads, *stores, *streams; /* parts of one list, in this order */
     int length;
     int stream_count;
 } ften_signature;

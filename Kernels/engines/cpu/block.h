@@ -9,6 +9,10 @@ enum {
     FTEN_ROW_GRAIN = 128
 };
 
+enum {
+    FTEN_INTERPOLATED = 8 /* a bit of `given`, beside those of the axes */
+};
+
 /* Any function; cast back before a call. */
 typedef void (*ften_routine)(void);
 
@@ -21,12 +25,25 @@ typedef struct ften_stream {
 /* How vectors find a column's elements from indices. All is by grid axis. */
 typedef struct ften_gather_box {
     const void *data;
+    int dtype;                /* a ften_dtype */
     float above[3], below[3]; /* an index that is not between these needs `gather_one` */
     float first[3], last[3];  /* the others are clamped to these */
     int strides[3];
     int lowest, highest; /* of all offsets */
     int ahead;           /* from an offset to the one that a later line is likely to read */
 } ften_gather_box;
+
+/* A step of 0 repeats the one vector at `data`. */
+typedef struct ften_operand {
+    const void *data;
+    long step;
+} ften_operand;
+
+struct ften_block;
+
+/* Fills a row for samples of the block's line. An index without data is the sample's own. */
+typedef void ften_gather(void *row, const struct ften_block *block, int column, int interpolates,
+                         const ften_operand indices[3], long first, long end);
 
 typedef struct ften_block {
     const void *const *inputs;
@@ -37,6 +54,7 @@ typedef struct ften_block {
     /* For a pass with gathers, whose lines are single rows. */
     const ften_gather_box *boxes; /* one for each column */
     float start[3], steps[3];     /* the first sample's indices, and how they grow */
+    ften_gather *gather;
     /* Bit n of `given` is set if axis n's index counts, and not the sample's own. */
     double (*gather_one)(const struct ften_block *block, int column, long sample, int given,
                          const double index[3]);

@@ -30,8 +30,10 @@ bool ften_fuse_differences(ften_engine_pass *fused, const ften_pass *pass,
         if (!plus || !minus || plus->width != minus->width || plus->component != minus->component)
             continue;
         readings[fused->pass.load_count] = (ften_reading){plus, minus};
-        instructions[i] = (ften_instruction){
-            FTEN_DO_LOAD, fused->pass.load_count++, {FTEN_NO_VALUE, FTEN_NO_VALUE, FTEN_NO_VALUE}};
+        instructions[i] =
+            (ften_instruction){.kind = FTEN_DO_LOAD,
+                               .index = fused->pass.load_count++,
+                               .operands = {FTEN_NO_VALUE, FTEN_NO_VALUE, FTEN_NO_VALUE}};
     }
     return true;
 }

@@ -33,7 +33,7 @@ static bool offsets_fit(const ften_column *column)
 ften_gather_box ften_gather_box_of(const ften_job *job, const ften_column *column, int across_axis)
 {
     /* No index lies between two zeros. */
-    ften_gather_box box = {.data = column->data};
+    ften_gather_box box = {.data = column->data, .dtype = (int)column->dtype};
     const ften_extent *extent = &column->extent;
     if (!ften_is_lane_type(column->dtype) || !is_near(extent) || !is_near(&job->region) ||
         !offsets_fit(column) || !ften_extent_contains(&job->grid.whole, extent))
@@ -62,26 +62,29 @@ static int64_t nearest_index(double index)
     return whole + (fraction >= 0.5) - (fraction <= -0.5);
 }
 
-double ften_gather_one(const ften_job *job, const ften_column *column, const int64_t own[3],
-                       int given, const double index[3], bool *rounded_integers)
+/* Where one index leads, in elements along its axis. */
+typedef struct place {
+    int64_t offset;
+    bool is_zero;
+} place;
+
+static place place_of(const ften_job *job, const ften_column *column, int axis, int64_t index)
 {
-    bool is_zero = false;
-    int64_t offset = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t wanted = own[axis];
-        if (given >> axis & 1) {
-            if (!isfinite(index[axis]))
-                return NAN;
-            wanted = nearest_index(index[axis]);
-        }
-        is_zero |= job->borders[axis] == FTEN_BORDER_ZERO &&
-                   (wanted < ften_first(&job->grid.whole, axis) ||
-                    wanted > ften_last(&job->grid.whole, axis));
-        offset += column->strides[axis] *
-                  (ften_position_in(job, column, axis, wanted) - ften_first(&column->extent, axis));
-    }
-    if (is_zero)
+    const ften_extent *whole = &job->grid.whole;
+    return (place){column->strides[axis] * (ften_position_in(job, column, axis, index) -
+                                            ften_first(&column->extent, axis)),
+                   job->borders[axis] == FTEN_BORDER_ZERO &&
+                       (index < ften_first(whole, axis) || index > ften_last(whole, axis))};
+}
+
+static double value_at(const ften_job *job, const ften_column *column, place x, place y, place z,
+                       bool *rounded_integers)
+{
+    if (x.is_zero || y.is_zero || z.is_zero)
         return 0;
+    int64_t offset = x.offset + y.offset + z.offset;
+    if (column->dtype == FTEN_FLOAT32)
+        return ((const float *)column->data)[offset];
     union {
         float single;
         double twice;
@@ -90,4 +93,43 @@ double ften_gather_one(const ften_job *job, const ften_column *column, const int
         (const char *)column->data + offset * (int64_t)ften_dtype_size(column->dtype);
     *rounded_integers |= ften_to_reals(element, column->dtype, &value, job->pass->real, 1);
     return job->pass->real == FTEN_FLOAT32 ? value.single : value.twice;
+}
+
+/* The blend of ir/pass.h, in the pass's precision. */
+static double between(ften_dtype real, double a, double b, double fraction)
+{
+    if (real == FTEN_FLOAT32)
+        fraction = (float)fraction;
+    if (fraction == 1)
+        return b;
+    double blend = real == FTEN_FLOAT32 ? (float)a + (float)fraction * ((float)b - (float)a)
+                                        : a + fraction * (b - a);
+    return isnan(blend) && (fraction == 0 || a == b) ? a : blend;
+}
+
+double ften_gather_one(const ften_job *job, const ften_column *column, const int64_t own[3],
+                       int given, const double index[3], bool *rounded_integers)
+{
+    bool interpolates = given & FTEN_INTERPOLATED;
+    place sides[2][3];
+    double fractions[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double wanted = given >> axis & 1 ? index[axis] : (double)own[axis];
+        if (!isfinite(wanted))
+            return NAN;
+        double below = interpolates ? floor(wanted) : wanted;
+        fractions[axis] = wanted - below;
+        for (int side = 0; side <= interpolates; side++)
+            sides[side][axis] = place_of(job, column, axis, nearest_index(below) + side);
+    }
+    if (!interpolates)
+        return value_at(job, column, sides[0][0], sides[0][1], sides[0][2], rounded_integers);
+    double corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] = value_at(job, column, sides[i & 1][0], sides[i >> 1 & 1][1], sides[i >> 2][2],
+                              rounded_integers);
+    for (int axis = 0, step = 1; axis < 3; axis++, step *= 2)
+        for (int i = 0; i < 8; i += 2 * step)
+            corners[i] = between(job->pass->real, corners[i], corners[i + step], fractions[axis]);
+    return corners[0];
 }

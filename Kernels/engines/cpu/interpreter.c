@@ -138,10 +138,10 @@ static void gather(const ften_interpreter *interpreter, const ften_block *block,
 {
     const ften_bytecode *bytecode = interpreter->bytecode;
     const bound_step *bound = &interpreter->steps[step];
-    int column = bytecode->pass->instructions[bytecode->steps[step].result].index;
-    bytecode->kit->rows->gather((void *)bound->result, block, column,
-                                interpreter->source->signature->columns[column].dtype,
-                                bound->operands, first, end);
+    const ften_instruction *instruction =
+        &bytecode->pass->instructions[bytecode->steps[step].result];
+    block->gather((void *)bound->result, block, instruction->index, instruction->interpolates,
+                  bound->operands, first, end);
 }
 
 /* The streams' share of some samples, which is prefetched bit by bit so that memory stays busy. */

@@ -1,11 +1,12 @@
 #include "engines/cpu/kernel_source.h"
 
 #include "engines/cpu/differences.h"
+#include "engines/cpu/kernel_phases.h"
 #include "engines/cpu/kit.h"
 #include "engines/emit.h"
 
-extern const char ften_lanes_text[], ften_block_text[], ften_gather_lanes_text[],
-    ften_tuple_lanes_text[], ften_kernel_words_text[];
+extern const char ften_lanes_text[], ften_block_text[], ften_tuple_lanes_text[],
+    ften_kernel_words_text[];
 
 enum {
     /* Beyond so many instructions, a second copy costs more compile time and instruction cache than
@@ -93,15 +94,16 @@ static void define_stores(ften_text *text, const ften_pass *pass, const ften_sig
     }
 }
 
-static void declare_boxes(ften_text *text, const ften_pass *pass, const ften_signature *signature)
+static void define_prefetches(ften_text *text, const ften_signature *signature, int copies)
 {
-    for (int i = 0; i < pass->column_count; i++) {
-        const ften_access *access = &signature->columns[i];
-        if (access->pointer == i)
-            ften_text_append(text, "    const ften_gather_box box%d = here.boxes[%d];\n", i, i);
-        ften_text_append(text, "#define FT_BOX_%d box%d\n#define FT_TYPE_%d %s\n", i,
-                         access->pointer, i, ften_dtype_name(access->dtype));
+    ften_text_append(text, "#define FT_PREFETCH");
+    for (int i = 0; i < signature->stream_count; i++) {
+        const ften_access *stream = &signature->streams[i];
+        int bytes = stream->width * (int)ften_dtype_size(stream->dtype);
+        ften_text_append(text, " ften_prefetch(here.streams[%d].address + i * %d, %d * FT_LANES);",
+                         i, bytes, copies * bytes);
     }
+    ften_text_append(text, "\n");
 }
 
 static void append_function(ften_text *text, const ften_pass *pass, const ften_signature *signature)
@@ -110,30 +112,29 @@ static void append_function(ften_text *text, const ften_pass *pass, const ften_s
     /* Two vectors a turn share the loop's own work, and hide each other's latency. */
     bool two_fit = ften_kernel_grain(pass) > ften_kit_for(pass->real)->vector_bytes;
     int copies = two_fit && pass->instruction_count < LONG_BODY && !gathers ? 2 : 1;
+    define_prefetches(text, signature, copies);
     ften_text_append(text, "\nvoid " FTEN_KERNEL_SYMBOL
                            "(const ften_block *block, long first, long end)\n{\n"
                            "    FT_ENTER(block);\n");
-    if (gathers)
-        declare_boxes(text, pass, signature);
-    ften_text_append(text, "    for (long i = first; i < end; i += %d * FT_LANES) {\n", copies);
-    for (int i = 0; i < signature->stream_count; i++) {
-        const ften_access *stream = &signature->streams[i];
-        int bytes = stream->width * (int)ften_dtype_size(stream->dtype);
+    if (gathers) {
+        ften_append_phases(text, pass);
+    } else {
         ften_text_append(
-            text, "        ften_prefetch(here.streams[%d].address + i * %d, %d * FT_LANES);\n", i,
-            bytes, copies * bytes);
+            text, "    for (long i = first; i < end; i += %d * FT_LANES) {\n        FT_PREFETCH\n",
+            copies);
+        ften_emit_body(text, pass, copies);
+        ften_text_append(text, "    }\n");
     }
-    ften_emit_body(text, pass, copies);
-    ften_text_append(text, "    }\n}\n");
+    ften_text_append(text, "}\n");
 }
 
 void ften_append_kernel_for(ften_text *text, const ften_pass *pass, const ften_signature *signature)
 {
     const ften_kit *kit = ften_kit_for(pass->real);
     ften_text_append(text,
-                     "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n%s\n%s\n",
+                     "#define FT_REAL_BYTES %d\n#define FT_VECTOR_BYTES %d\n\n%s\n%s\n%s\n%s\n",
                      kit->real_bytes, kit->vector_bytes, ften_lanes_text, ften_block_text,
-                     ften_tuple_lanes_text, ften_gather_lanes_text, ften_kernel_words_text);
+                     ften_tuple_lanes_text, ften_kernel_words_text);
     ften_emit_operations(text, pass);
     ften_arena arena = {0};
     ften_engine_pass fused;

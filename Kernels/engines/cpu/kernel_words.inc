@@ -17,11 +17,11 @@ typedef scalar stored_real __attribute__((vector_size(FT_VECTOR_BYTES), aligned(
     {                                                                                              \
         typedef type stored __attribute__((vector_size(FT_LANES * sizeof(type)), aligned(1)));     \
         if (sizeof(type) >= sizeof(int))                                                           \
-            return __builtin_convertvector(*(const stored *)elements, real);                       \
-        lane_offsets widened;                                                                      \
+            return FT_TO_REAL(*(const stored *)elements);                                          \
+        lane_ints widened;                                                                         \
         _Pragma("GCC unroll 16") for (int lane = 0; lane < FT_LANES; lane++)                       \
             widened[lane] = elements[lane];                                                        \
-        return __builtin_convertvector(widened, real);                                             \
+        return FT_TO_REAL(widened);                                                                \
     }
 
 typedef __INT8_TYPE__ int8;
@@ -41,22 +41,6 @@ FT_READER(int32) FT_READER(uint32) FT_READER(float32) FT_READER(float64)
     read_##type((const type *)inputs[input] + FT_PART(width, copy, part))
 #define FT_OUT(output, width, copy, part)                                                          \
     (*(stored_real *)((scalar *)outputs[output] + FT_PART(width, copy, part)))
-
-#define FT_INDEX(axis, given, index, copy)                                                         \
-    ((given) >> (axis) & 1 ? (index) - (real){0} : ft_own_index(&here, axis, i + (copy) * FT_LANES))
-
-#define FT_GATHER(column, given, x, y, z, copy)                                                    \
-    ({                                                                                             \
-        const real at[] = {FT_INDEX(0, given, x, copy), FT_INDEX(1, given, y, copy),               \
-                           FT_INDEX(2, given, z, copy)};                                           \
-        const ft_places places = ft_locate(&FT_BOX_##column, at);                                  \
-        real picked;                                                                               \
-        FT_PICK(picked, FT_TYPE_##column, here.boxes[column].data, &FT_BOX_##column, places.offsets);              \
-        if (__builtin_expect(ft_any_lane(~places.are_right), 0))                                   \
-            picked = ft_gather_singly(block, column, given, i + (copy) * FT_LANES, at[0], at[1],   \
-                                      at[2], places.are_right, picked);                            \
-        picked;                                                                                    \
-    })
 
 /* Copies, which compilers know that no store changes. */
 #define FT_ENTER(block)                                                                            \

@@ -5,6 +5,7 @@
 #define DECLARE_KIT(kit)                                                                           \
     extern const ften_arithmetic ften_##kit##_arithmetic;                                          \
     extern const ften_row_routines ften_##kit##_rows;                                              \
+    extern ften_gather ften_##kit##_gather;                                                        \
     extern ften_row_tally ften_##kit##_tally;                                                      \
     extern ften_row_description ften_##kit##_describe;
 #define DECLARE_KITS(set, name, vector_bytes, ...)                                                 \
@@ -15,8 +16,8 @@ FTEN_INSTRUCTION_SETS(DECLARE_KITS)
 
 #define KIT(kit, ...)                                                                              \
     {                                                                                              \
-        __VA_ARGS__, &ften_##kit##_arithmetic, &ften_##kit##_rows, ften_##kit##_tally,             \
-            ften_##kit##_describe                                                                  \
+        __VA_ARGS__, &ften_##kit##_arithmetic, &ften_##kit##_rows, ften_##kit##_gather,            \
+            ften_##kit##_tally, ften_##kit##_describe                                              \
     }
 #define KITS(set, name, vector_bytes, ...)                                                         \
     {KIT(set##_4, set##_flags, vector_bytes, 4), KIT(set##_8, set##_flags, vector_bytes, 8)},

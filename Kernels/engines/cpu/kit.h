@@ -7,12 +7,6 @@
 #include "fieldtensor/run.h"
 #include "ir/graph.h"
 
-/* A step of 0 repeats the one vector at `data`. */
-typedef struct ften_operand {
-    const void *data;
-    long step;
-} ften_operand;
-
 enum {
     FTEN_MOST_OPERANDS = 4
 };
@@ -56,9 +50,6 @@ typedef struct ften_row_routines {
     void (*fill)(void *row, int64_t count, double value);
     /* To NaN, where a byte has any of the bits. */
     void (*blank)(void *row, int64_t count, const uint8_t *bytes, int64_t stride, uint8_t mask);
-    /* For samples of the block's line. An index without data is the sample's own. */
-    void (*gather)(void *row, const ften_block *block, int column, ften_dtype dtype,
-                   const ften_operand indices[3], long first, long end);
     /* Triples, less others unless `minus` is null, into three rows of `bytes`. It prefetches as
      * many from `ahead` on. */
     void (*split_triples)(char *rows, long row_bytes, const void *plus, const void *minus,
@@ -80,6 +71,7 @@ typedef struct ften_kit {
     int real_bytes;
     const ften_arithmetic *arithmetic;
     const ften_row_routines *rows;
+    ften_gather *gather;
     ften_row_tally *tally;
     ften_row_description *describe;
 } ften_kit;

@@ -4,8 +4,6 @@
 
 #include "engines/cpu/tuple_lanes.h"
 
-#include "engines/cpu/gather_lanes.h"
-
 #include <math.h>
 
 static void fill(void *row, int64_t count, double value)
@@ -29,46 +27,6 @@ static void blank(void *row, int64_t count, const uint8_t *bytes, int64_t stride
         blank_strided(row, count, bytes, stride, mask);
 }
 
-FT_INLINE real pick(const ften_gather_box *box, ften_dtype dtype, lane_offsets offsets)
-{
-    real picked = {0};
-    switch (dtype) {
-#define PICK_CASE(dtype, type)                                                                     \
-    case dtype:                                                                                    \
-        FT_PICK(picked, type, box->data, box, offsets);                                            \
-        break;
-        FTEN_LANE_TYPES(PICK_CASE)
-    default:
-        break;
-    }
-    return picked;
-}
-
-static void gather(void *row, const ften_block *block, int column, ften_dtype dtype,
-                   const ften_operand indices[3], long first, long end)
-{
-    const ften_gather_box box = block->boxes[column];
-    int given = 0;
-    for (int axis = 0; axis < 3; axis++)
-        given |= (indices[axis].data != NULL) << axis;
-    for (long n = 0; first < end; n++, first += FT_LANES) {
-        real at[3];
-        for (int axis = 0; axis < 3; axis++) {
-            const char *indices_row = indices[axis].data;
-            if (indices_row)
-                at[axis] = *(const loose_real *)(indices_row + n * indices[axis].step);
-            else
-                at[axis] = ft_own_index(block, axis, first);
-        }
-        ft_places places = ft_locate(&box, at);
-        real picked = pick(&box, dtype, places.offsets);
-        if (ft_any_lane(~places.are_right))
-            picked = ft_gather_singly(block, column, given, first, at[0], at[1], at[2],
-                                      places.are_right, picked);
-        ((loose_real *)row)[n] = picked;
-    }
-}
-
 static void split_triples(char *rows, long row_bytes, const void *plus, const void *minus,
                           long bytes, uintptr_t ahead)
 {
@@ -86,4 +44,4 @@ static void split_triples(char *rows, long row_bytes, const void *plus, const vo
     }
 }
 
-const ften_row_routines FT_KIT_NAME(rows) = {fill, blank, gather, split_triples};
+const ften_row_routines FT_KIT_NAME(rows) = {fill, blank, split_triples};

@@ -45,6 +45,20 @@ FT_INLINE lane_bits ft_lane_numbers(void)
     return (lane_bits){FT_EACH_LANE()};
 }
 
+typedef int lane_ints __attribute__((vector_size(FT_LANES * sizeof(int))));
+typedef float lane_floats __attribute__((vector_size(FT_LANES * sizeof(float))));
+
+/* From a vector of any type. GCC would widen floats and ints in halves, through memory. */
+#if FT_VECTOR_BYTES == 32 && FT_REAL_BYTES == 8 && !defined(__clang__)
+#define FT_IS_OF(type, x) __builtin_types_compatible_p(type, __typeof__((x)[0]))
+#define FT_TO_REAL(x)                                                                              \
+    (FT_IS_OF(float, x) ? __builtin_ia32_cvtps2pd256(__builtin_convertvector(x, lane_floats))      \
+     : FT_IS_OF(int, x) ? __builtin_ia32_cvtdq2pd256(__builtin_convertvector(x, lane_ints))        \
+                        : __builtin_convertvector(x, real))
+#else
+#define FT_TO_REAL(x) __builtin_convertvector(x, real)
+#endif
+
 FT_INLINE int ft_any_lane(lane_bits test)
 {
 #if FT_VECTOR_BYTES == 64

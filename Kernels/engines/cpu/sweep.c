@@ -156,6 +156,7 @@ static worker *new_worker(sweep *shared)
                                .streams = streams,
                                .stream_count = signature->stream_count,
                                .boxes = shared->boxes,
+                               .gather = tiling->kit->gather,
                                .gather_one = gather_one};
     self->block.steps[tiling->axes[FTEN_ALONG]] = 1;
     self->streams = streams;

@@ -146,9 +146,10 @@ static void write_gather(ften_cuda_writer *w, int column)
     }
     WRITE("    if (!is_finite || is_zero)\n        return is_finite ? (real)0 : FT_NAN;\n"
           "    real value = %s(__ldg((const ft_%s *)FT_AT(%d, x, y, z) + %d));\n"
-          "    *any_rounded |= rounded;\n    return value;\n#undef a\n}\n",
+          "    *any_rounded |= rounded;\n    return value;\n#undef "
+          "a\n}\nFT_DEFINE_INTERPOLATION(%d)\n",
           conversion_of(w, member.array), ften_cuda_type(w, member.array), member.array,
-          member.offset);
+          member.offset, column);
 }
 
 static void write_gathers(ften_cuda_writer *w)

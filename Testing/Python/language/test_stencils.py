@@ -287,6 +287,40 @@ def test_a_displacement_of_one_spacing_moves_one_sample(precision, rng):
         assert_close(got, expected[text], 0, text)
 
 
+@pytest.mark.parametrize("border", ["edge", "mirror"])
+def test_sample_beside_values_that_are_not_finite(border, precision, engine):
+    f = np.array([1, np.nan, 2, np.inf, np.inf, 3, 1e30, 5], precision)
+    at = np.array([0, 2, 3, 3.5, 5, 7, 1.5, np.inf], precision)
+    text = "sample(f, {at, 0, 0})"
+    got = evaluate_each({"f": f, "at": at}, [text], engine, border=border, precision=precision)
+    assert_close(got[text], [1, 2, np.inf, np.inf, 3, 5, np.nan, np.nan], 0, text)
+
+
+def test_sample_reads_any_type_and_feeds_another(precision, engine, rng):
+    shape = (2, 3, 150)
+    values = rng.integers(0, 100, (*shape, 2))
+    types = ["int8", "uint16", "int32", "int64", "float16", "float32", "float64"]
+    arrays = {f"f_{name}": values[..., 0].astype(name) for name in types}
+    arrays["V"] = values.astype("float32")
+    grid = Grid(["edge", "periodic", "edge"])
+
+    def moved(f):
+        f = 0.75 * f + 0.25 * grid.at(f, 1)
+        return (f + grid.at(f, 0, -1)) / 2
+
+    expected = {f"moved({name})": moved(array.astype(float)) for name, array in arrays.items()}
+    expected["moved(moved(V_X) * V_Y) + V_X"] = (
+        moved(moved(values[..., 0]) * values[..., 1]) + values[..., 0]
+    )
+    expected["sample(V_X, {moved(V_Y) > 50, 1, 0})"] = values[0, 1, :, 0][
+        1 * (moved(values[..., 1]) > 50)
+    ]
+    prefix = "def moved(x) = sample(x, coords + {0.25, -0.5, 0})"
+    options = dict(shape=shape, border=grid.borders, precision=precision)
+    for text, got in evaluate_each(arrays, expected, engine, prefix, **options).items():
+        assert_close(got, expected[text], 0, text)
+
+
 @pytest.mark.parametrize("scale", [1e-30, 1e30])
 def test_swirl_at_any_scale(scale):
     arrays = {"k": np.full((3, 3, 3), scale, np.float32)}

@@ -185,6 +185,29 @@ FT_INLINE ft_int64 ft_position_of(real index, ft_int64 origin)
 #define FT_IS_FINITE(x) ((x) - (x) == 0)
 #define FT_NAN (real) __uint_as_float(0x7FC00000U)
 
+FT_INLINE real ft_between(real low, real high, real fraction)
+{
+    const real blend = low + fraction * (high - low);
+    return fraction == 1 ? high : blend != blend && (fraction == 0 || low == high) ? low : blend;
+}
+
+/* It follows the column's gather. */
+#define FT_DEFINE_INTERPOLATION(column)                                                            \
+    FT_INLINE real ft_interpolate_##column(const ft_arguments *arguments, int *rounded, int given, \
+                                           real i, real j, real k, ft_index x, ft_index y,         \
+                                           ft_index z)                                             \
+    {                                                                                              \
+        const real first[3] = {ft_floor(i), ft_floor(j), ft_floor(k)};                             \
+        real corners[8];                                                                           \
+        _Pragma("unroll") for (int n = 0; n < 8; n++) corners[n] =                                 \
+            ft_gather_##column(arguments, rounded, given, first[0] + (n & 1),                      \
+                               first[1] + (n >> 1 & 1), first[2] + (n >> 2), x, y, z);             \
+        _Pragma("unroll") for (int n = 0; n < 8; n += 2) corners[n] =                              \
+            ft_between(corners[n], corners[n + 1], i - first[0]);                                  \
+        return ft_between(ft_between(corners[0], corners[2], j - first[1]),                        \
+                          ft_between(corners[4], corners[6], j - first[1]), k - first[2]);         \
+    }
+
 /* Consecutive samples of a dense array, which a thread moves in the widest accesses there are. */
 #define FT_DEFINE_RUN(name, type, count, alignment)                                                \
     typedef struct __align__(alignment)                                                            \
@@ -203,4 +226,7 @@ FT_INLINE ft_int64 ft_position_of(real index, ft_int64 origin)
 #define FT_GATHER(column, given, x, y, z, copy)                                                    \
     ft_gather_##column(&a, &rounded, given, x, y, z, FT_POSITION(0, x_##copy),                     \
                        FT_POSITION(1, y_##copy), FT_POSITION(2, z_##copy))
+#define FT_INTERPOLATE(column, given, x, y, z, copy)                                               \
+    ft_interpolate_##column(&a, &rounded, given, x, y, z, FT_POSITION(0, x_##copy),                \
+                            FT_POSITION(1, y_##copy), FT_POSITION(2, z_##copy))
 #define FT_STORE(store, value, copy) FT_STORE_##store(value, copy)
