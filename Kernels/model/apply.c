@@ -49,12 +49,17 @@ static ften_status place_pieces(ften_model_job *job)
         piece->placed = &job->layout.pieces[job->layout.first_local + piece->selected->piece];
         FTEN_TRY(place_piece(job, piece));
     }
-    for (int i = 0; i < job->layout.domain_count; i++)
-        if (job->layout.domains[i].active_count && job->layout.domains[i].shares_block)
+    int images = 0;
+    for (int i = 0; i < job->layout.domain_count; i++) {
+        const ften_domain *domain = &job->layout.domains[i];
+        images += domain->active_count > 0;
+        if (domain->active_count && domain->shares_block)
             return ften_report_warning(execution,
                                        "the partitions of a block do not lie on one grid, so the "
                                        "model sees each with its own border");
-    return FTEN_OK;
+    }
+    return images > 1 ? ften_report_note(execution, "the model sees each block with its own border")
+                      : FTEN_OK;
 }
 
 /* The axes along which another piece starts with this one's last plane of points. */
@@ -146,8 +151,6 @@ static ften_status run_tiles(ften_model_job *job)
         for (int64_t i = 0; i < piece->tile_count; i++) {
             const ften_tile tile = ften_tile_at(piece->tiling, i);
             FTEN_TRY(ften_begin_part(job->execution, part++, parts));
-            if (ften_extent_is_empty(&tile.core))
-                continue;
             FTEN_TRY(ften_run_tile(job, piece, tile.box, NULL));
             FTEN_TRY(ften_store_answer(job, tile.core));
         }

@@ -102,7 +102,8 @@ static int64_t start_to_reach(const ften_tiling *axis, int64_t end, int64_t size
 static ften_status place_tiles(ften_tiling *axis, char name, ften_error *error)
 {
     axis->last_start = start_to_reach(axis, needed(axis).end, axis->size);
-    axis->first_start = ften_min(needed(axis).start, axis->last_start);
+    bool takes_one = axis->last_start <= axis->start - axis->halo;
+    axis->first_start = takes_one ? axis->last_start : needed(axis).start;
     axis->stride = round_down(axis->size - 2 * axis->halo, axis->alignment);
     axis->count = 1;
     if (axis->first_start == axis->last_start && (axis->may_grow || axis->size >= axis->length))
@@ -146,7 +147,7 @@ static int64_t cut_before(const ften_tiling *axis, int64_t index)
     if (index == 0 || index == axis->count)
         return index ? axis->end : axis->start;
     int64_t middle = (range_of(axis, index).start + range_of(axis, index - 1).end) / 2;
-    return ften_clamp(round_down(middle, axis->grain), axis->start, axis->end);
+    return round_down(middle, axis->grain);
 }
 
 static void set_ranges(ften_tile *tile, int axis, range box, range core)

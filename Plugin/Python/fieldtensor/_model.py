@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _channels, _native
+from ._controller import is_one_of_several_ranks
 from ._errors import Error, checked_count, checked_text
 from ._evaluate import run
 from ._foreign import Unusable, as_array, as_view
@@ -21,7 +22,7 @@ from ._program import RunOptions
 from ._record import ChannelRecord
 from ._request import Calculation, Request
 from ._samples import checked_names
-from ._scaling import Scaling, path_bytes, scaling_in
+from ._scaling import Scaling, path_bytes, scaling_in, warn_caller
 from ._tensor import Tensor
 from ._view import View
 from ._vtk_host import is_vtk
@@ -161,4 +162,6 @@ def apply_model(
         controller=controller,
         report=report,
     )
+    if controller is None and is_vtk(image) and is_one_of_several_ranks():
+        warn_caller(["the model sees this rank's piece only; pass controller= to span all ranks"])
     return run(call, None, image, "", request)

@@ -27,8 +27,12 @@ for kind in ("Point", "Cell"):
 
 apply("short", reader, "same", Halo=0)
 
+tiny = simple.NumPyTensorReader(FileName="tiny.npy", Axes="NCZYX")
+apply("from tiny", simple.TensorCalculator(tiny, Program="U = tiny"), "finer")
+
 # In the package, and with a fault on one rank alone.
 SCRIPT = """
+import warnings
 import fieldtensor as ft
 from vtkmodules.vtkParallelCore import vtkMultiProcessController
 ranks = vtkMultiProcessController.GetGlobalController()
@@ -38,6 +42,10 @@ try:
 except ft.Error as error:
     with open(f"error {ranks.GetLocalProcessId()}.txt", "w") as file:
         file.write(str(error))
+with warnings.catch_warnings(record=True) as caught:
+    ft.apply_model(inputs[0], "same.onnx", "U")
+with open(f"alone {ranks.GetLocalProcessId()}.txt", "w") as file:
+    file.write(str(caught[0].message))
 output.ShallowCopy(ft.apply_model(inputs[0], "same.onnx", "U", controller=ranks).VTKObject)
 """
 scripted = simple.ProgrammableFilter(reader, Script=SCRIPT)

@@ -73,6 +73,17 @@ def test_the_pipeline_is_told_of_a_new_image(log, cells, network):
     assert log.GetOutput() == ""
 
 
+def test_a_new_image_at_every_step(log):
+    np.save("U.npy", np.stack([U, 2 * U, 3 * U]))
+    reader = simple.NumPyTensorReader(FileName="U.npy", Axes="TCZYX")
+    applied = simple.ApplyModel(reader, Model=free(3).enlarge(2).save(), Arrays="U")
+    part = simple.ExtractSubset(applied, VOI=[80, 83, 0, 23, 0, 11])
+    for step in (2, 1):
+        expected = own_answer("model.onnx", (step + 1) * U[None])[0, ..., 80:]
+        assert_array_equal(field(output(part, step), "U_pred"), expected)
+    assert log.GetOutput() == ""
+
+
 @pytest.mark.parametrize(
     ("properties", "words"),
     [

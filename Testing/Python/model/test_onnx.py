@@ -104,6 +104,14 @@ def test_labels_and_further_outputs():
     assert (report["device"], report["threads"]) == ("cpu", 1)
 
 
+def test_weights_in_a_file_beside_the_model():
+    path = layers(free(3)).save()
+    os.mkdir("é")
+    onnx.save(onnx.load(path), "é/m.onnx", save_as_external_data=True, size_threshold=0)
+    assert len(os.listdir("é")) == 2
+    assert_array_equal(prediction("é/m.onnx"), own_answer(path, U[None])[0])
+
+
 def test_a_trained_network_on_its_scan():
     path, crop = freed_meshnet(), scan()[:, 120:132, 100:124, 30:150]
     image = ft.evaluate(image_of(scan=crop), "T1 = scan / 255", precision="float32")

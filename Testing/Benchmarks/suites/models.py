@@ -1,0 +1,95 @@
+"""Apply Model: what it adds to ONNX Runtime's own time and memory, on meshnet.onnx and its scan."""
+
+import gzip
+import os
+import tempfile
+import warnings
+from pathlib import Path
+
+import fieldtensor as ft
+import numpy as np
+from suite import Figure, peer, seconds
+from timing import peak_growth
+
+DATA = Path(os.environ.get("FIELDTENSOR_REAL_DATA", Path(__file__).parents[4] / "shared/data"))
+MESHNET = DATA / "models/meshnet.onnx"
+SIDE = 96  # of a crop: the whole scan takes 19 times as long
+
+
+def freed(onnx, folder):
+    """The network has only convolutions, so it takes any shape."""
+    model = onnx.load(MESHNET)
+    for value in (*model.graph.input, *model.graph.output):
+        for axis, name in zip(value.type.tensor_type.shape.dim[2:], "zyx"):
+            axis.dim_param = name
+    onnx.save(model, f"{folder}/freed.onnx")
+    return f"{folder}/freed.onnx"
+
+
+def scan():
+    with gzip.open(DATA / "models/t1_crop.nii.gz") as file:
+        values = np.frombuffer(file.read()[-(256**3) :], np.uint8)
+    return values.reshape(256, 256, 256) / np.float32(255)
+
+
+def network_figures(runtime, path, whole):
+    crop = whole[80 : 80 + SIDE, 80 : 80 + SIDE, 80 : 80 + SIDE].copy()
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads = int(os.environ["OMP_NUM_THREADS"])
+    session = runtime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+    def theirs():
+        return session.run(None, {"input": crop[None, None]})[0][0]
+
+    def ours():
+        return ft.apply_model({"T1": crop}, path, "T1", shape=crop.shape, device="cpu")
+
+    np.testing.assert_array_equal(np.moveaxis(ours()["Prediction"], -1, 0), theirs())
+    times = seconds({"ours": ours, "theirs": theirs}, rounds=5)
+    what = f"{SIDE}^3 in one tile, with loading: time against a session that is open"
+    yield Figure(what, times["ours"] / times["theirs"], at_most=1 / 0.9)
+
+    # A model that takes no time leaves only our own, which is too small to find by subtraction.
+    ready = np.zeros(3 * 128**3, np.float32)
+    samples = []
+
+    def at_once(x):
+        samples.append(x.size)
+        return ready[: 3 * x.size].reshape(1, 3, *x.shape[2:])
+
+    def tiled():
+        samples.clear()
+        return ft.apply_model({"T1": whole}, at_once, "T1", shape=whole.shape, tile=128, halo=16)
+
+    own = seconds({"ours": tiled}, rounds=5, warm_bytes=8 * whole.nbytes)["ours"]
+    model = times["theirs"] * sum(samples) / crop.size
+    yield Figure("256^3 in tiles of 128^3: our share of the time, %", 100 * own / (own + model), 10)
+
+
+def memory_figures(runtime, path, whole):
+    shape = (64, 64, 64)
+
+    def one_tile():
+        session = runtime.InferenceSession(path, providers=["CPUExecutionProvider"])
+        session.run(None, {"input": np.ones((1, 1, *shape), np.float32)})
+
+    part = whole[96:160, 64:192].copy()
+
+    def tiled():
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of the halo, whose check takes the most memory
+            ft.apply_model({"T1": part}, path, "T1", shape=part.shape, tile=64, halo=0)
+
+    beyond = peak_growth(tiled) - 3 * part.nbytes
+    what = "8 tiles of 64^3 and a seam: memory beyond the output, against the runtime's for one"
+    yield Figure(what, beyond / peak_growth(one_tile), at_most=1.5)
+
+
+def measure():
+    runtime, onnx = peer("onnxruntime"), peer("onnx")
+    if not (runtime and onnx and MESHNET.exists()):
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        path, whole = freed(onnx, folder), scan()
+        yield from memory_figures(runtime, path, whole)
+        yield from network_figures(runtime, path, whole)
