@@ -11,7 +11,6 @@
 
 typedef struct finding {
     double difference; /* 0 if it is only rounding */
-    double magnitude;
     int target;
     int64_t halo, reach; /* along the axis where the halo falls most short */
 } finding;
@@ -70,7 +69,7 @@ static ften_status compare(checker *self, int target, ften_extent part)
                          ? 0
                          : rounding * magnitude + last_bit * fabs(affine.center);
     if (difference > allowed && difference > self->found.difference)
-        self->found = (finding){difference, magnitude, .target = target};
+        self->found = (finding){difference, .target = target};
     return FTEN_OK;
 }
 
@@ -155,10 +154,8 @@ static ften_status warn(const ften_model_job *job, const ften_list *findings)
     if (worst.difference == 0)
         return FTEN_OK;
     const char *seen;
-    FTEN_TRY(
-        ften_print_text(job->execution, &seen,
-                        "at a seam the tiles differ by %.3g in \"%s\", whose values reach %.3g",
-                        worst.difference, job->targets[worst.target].name, worst.magnitude));
+    FTEN_TRY(ften_print_text(job->execution, &seen, "at a seam the tiles differ by %.3g in \"%s\"",
+                             worst.difference, job->targets[worst.target].name));
     if (shortest.reach > shortest.halo)
         return ften_report_warning(job->execution,
                                    "%s: a halo of %" PRId64 " is too short, since the model "
@@ -166,7 +163,8 @@ static ften_status warn(const ften_model_job *job, const ften_list *findings)
                                    seen, shortest.halo, shortest.reach);
     return ften_report_warning(job->execution,
                                "%s: a halo of %" PRId64 " is too short, or the answer depends on "
-                               "where a tile starts, as it does if the model pools across tiles",
+                               "where a tile starts, as it does if the model pools more than "
+                               "their starts are aligned",
                                seen, worst.halo);
 }
 
