@@ -2,6 +2,8 @@
 
 import gzip
 import os
+import subprocess
+import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -47,7 +49,7 @@ def network_figures(runtime, path, whole):
     np.testing.assert_array_equal(np.moveaxis(ours()["Prediction"], -1, 0), theirs())
     times = seconds({"ours": ours, "theirs": theirs}, rounds=5)
     what = f"{SIDE}^3 in one tile, with loading: time against a session that is open"
-    yield Figure(what, times["ours"] / times["theirs"], at_most=1 / 0.9)
+    yield Figure(what, times["ours"] / times["theirs"], at_most=1.1)
 
     # A model that takes no time leaves only our own, which is too small to find by subtraction.
     ready = np.zeros(3 * 128**3, np.float32)
@@ -66,23 +68,34 @@ def network_figures(runtime, path, whole):
     yield Figure("256^3 in tiles of 128^3: our share of the time, %", 100 * own / (own + model), 10)
 
 
-def memory_figures(runtime, path, whole):
-    shape = (64, 64, 64)
+def peak_beyond_arrays(path, who, *shape):
+    """Prints it. For a fresh process, in which no freed memory waits to be used again."""
+    runtime = peer("onnxruntime")
 
-    def one_tile():
-        session = runtime.InferenceSession(path, providers=["CPUExecutionProvider"])
-        session.run(None, {"input": np.ones((1, 1, *shape), np.float32)})
+    def run(values):
+        if who == "theirs":
+            session = runtime.InferenceSession(path, providers=["CPUExecutionProvider"])
+            return session.run(None, {"input": values[None, None]})
+        warnings.simplefilter("ignore")  # of the short halo, whose check takes the most memory
+        return ft.apply_model({"T1": values}, path, "T1", shape=values.shape, tile=SIDE, halo=0)
 
-    part = whole[96:160, 64:192].copy()
+    run(np.ones((4, 4, 4), np.float32))
+    values = np.random.default_rng(0).random([int(n) for n in shape], np.float32)
+    print(peak_growth(lambda: run(values)) - (3 * values.nbytes if who == "ours" else 0))
 
-    def tiled():
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of the halo, whose check takes the most memory
-            ft.apply_model({"T1": part}, path, "T1", shape=part.shape, tile=64, halo=0)
 
-    beyond = peak_growth(tiled) - 3 * part.nbytes
-    what = "8 tiles of 64^3 and a seam: memory beyond the output, against the runtime's for one"
-    yield Figure(what, beyond / peak_growth(one_tile), at_most=1.5)
+def memory_figures(path):
+    def peak(who, *shape):
+        script = "import sys, suites.models; suites.models.peak_beyond_arrays(*sys.argv[1:])"
+        command = [sys.executable, "-c", script, path, who, *map(str, shape)]
+        return int(subprocess.check_output(command))
+
+    one = peak("theirs", SIDE, SIDE, SIDE)
+    for tiles in (1, 2):
+        what = (
+            f"{tiles**3} x {SIDE}^3: memory beyond input and output, against the runtime's for one"
+        )
+        yield Figure(what, peak("ours", *[tiles * SIDE] * 3) / one, at_most=1.5)
 
 
 def measure():
@@ -91,5 +104,5 @@ def measure():
         return
     with tempfile.TemporaryDirectory() as folder:
         path, whole = freed(onnx, folder), scan()
-        yield from memory_figures(runtime, path, whole)
+        yield from memory_figures(path)
         yield from network_figures(runtime, path, whole)
