@@ -131,7 +131,7 @@ void Dataset::ReplaceImage(int piece, const ften_mesh* image)
 
 bool Dataset::IsKnownToBeNew(vtkFieldData* arrays, const char* name)
 {
-  if (arrays->GetNumberOfArrays() < 32 || !arrays->IsA("vtkDataSetAttributes"))
+  if (arrays->GetNumberOfArrays() < 32)
   {
     return false;
   }
@@ -175,6 +175,10 @@ void Dataset::SetText(int piece, const char* name, const char* text)
   const vtkNew<vtkStringArray> array;
   array->SetName(name);
   array->InsertNextValue(text);
+  if (const auto names = this->NamesInLongLists.find(arrays); names != this->NamesInLongLists.end())
+  {
+    names->second.emplace(name);
+  }
   arrays->AddArray(array);
 }
 

@@ -94,12 +94,14 @@ def piece_jobs(side, nothing):
     return jobs
 
 
-def array_job(count, nothing):
+def array_job(count, formula, nothing):
     image = model.vtkImageData()
     image.SetDimensions(10, 10, 10)
     for index in range(count):
         with_array(image.GetPointData(), f"a{index}", 1000)
-    program = "\n".join(f"b{index} = 2 * a{index}" for index in range(count))
+    program = "\n".join(
+        f"b{index} = " + formula.replace("x", f"a{index}") for index in range(count)
+    )
     return job(simple.TensorCalculator(Input=nothing, Program=program), image)
 
 
@@ -139,8 +141,12 @@ def measure_pieces(nothing):
 
 
 def measure_arrays_and_steps(nothing):
-    at_few, at_many = per_item(run, array_job(300, nothing), array_job(3000, nothing), (300, 3000))
-    yield Figure("A formula for each of 3,000 arrays: times that of 300", at_many / at_few, 1.5)
+    for formula in ("2 * x", "field_mean(x)"):
+        few, many = (array_job(count, formula, nothing) for count in (300, 3000))
+        at_few, at_many = per_item(run, few, many, (300, 3000))
+        yield Figure(
+            f"`{formula}` for each of 3,000 arrays: times that of 300", at_many / at_few, 1.5
+        )
     with tempfile.TemporaryDirectory() as folder:
         few, many = ([stored_steps(count, Path(folder), nothing)] for count in (500, 5000))
         at_few, at_many = per_item(play, few, many, (500, 5000))

@@ -130,6 +130,16 @@ def test_an_array_on_points_and_cells_is_noted(calculator):
     assert "notes" not in agreed(calculator, data, "a * b")[1]
 
 
+def test_many_outputs_replace_arrays_of_their_names(calculator):
+    data = image((2, 1, 1), f=np.ones(2))
+    for run in (1, 2):
+        text = "\n".join(f"a{i} = {run} * f; m{i} = {run} * field_sum(f)" for i in range(40 * run))
+        data = agreed(calculator, data, text)[0]
+    assert data.GetFieldData().GetNumberOfArrays() == 80
+    assert data.GetPointData().GetNumberOfArrays() == 81
+    assert all(total == 4 for total in arrays_of(data, FIELD).values())
+
+
 def test_stages_count_passes(calculator):
     assert agreed(calculator, image((5, 5, 5), a=np.ones(125)), "div(grad(a))")[1]["stages"] == 2
 
