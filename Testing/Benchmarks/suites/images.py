@@ -3,6 +3,7 @@
 import functools
 import os
 import time
+import weakref
 
 import fieldtensor as ft
 import numpy as np
@@ -91,9 +92,16 @@ def warp_figures(image):
     def warp(program):
         return ft.evaluate(arrays, program, **options)["Result"]
 
+    def stream():
+        """Like a warp's, its output is freed with the result, outside the timing."""
+        floor.run()
+        result = np.empty(0)
+        weakref.finalize(result, floor.release)
+        return result
+
     orders = {"sample(I, coords + u)": 1, "read(I, indexX + u_X, indexY + u_Y, indexZ + u_Z)": 0}
     calls = {program: functools.partial(warp, program) for program in orders}
-    calls["floor"] = lambda: floor.run() or floor.release()
+    calls["floor"] = stream
     times = seconds(calls, warm_bytes=2 * image.nbytes)
     for program, order in orders.items():
         if ndimage := peer("scipy.ndimage"):
