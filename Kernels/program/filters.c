@@ -91,7 +91,7 @@ static int64_t gaussian_reach(const double *options, int option_count, const fte
     return is_allowed(sigma) ? (int64_t)floor(FTEN_SIGMAS_IN_RADIUS * sigma + 0.5) : 0;
 }
 
-static const double *bell(ften_arena *arena, double sigma, int radius)
+static double *bell(ften_arena *arena, double sigma, int radius)
 {
     double *weights = FTEN_NEW(arena, double, 2 * radius + 1);
     double sum = 0;
@@ -100,6 +100,40 @@ static const double *bell(ften_arena *arena, double sigma, int radius)
     for (int i = 0; weights && i <= 2 * radius; i++)
         weights[i] /= sum;
     return weights;
+}
+
+/* Beyond this radius a window meets nothing new: every border has then repeated itself. */
+static int64_t period_of(const ften_operator_job *job, int axis)
+{
+    int64_t length = ften_length(&job->grid->whole, axis);
+    switch (job->borders[axis]) {
+    case FTEN_BORDER_PERIODIC_CLOSED:
+        return ften_max(length - 1, 1);
+    case FTEN_BORDER_MIRROR:
+        return ften_max(2 * length - 2, 1);
+    case FTEN_BORDER_REFLECT:
+        return 2 * length;
+    default:
+        return length;
+    }
+}
+
+/* Adds the far weights of a bell to nearer ones that meet the same samples, so that a bell far
+ * wider than the image costs no more than one that spans it. Returns the weights that remain. */
+static const double *folded(const ften_operator_job *job, int axis, double *weights, int *radius)
+{
+    const int64_t period = period_of(job, axis);
+    if (!weights || *radius <= period)
+        return weights;
+    const bool repeats =
+        job->borders[axis] != FTEN_BORDER_EDGE && job->borders[axis] != FTEN_BORDER_ZERO;
+    double *middle = weights + *radius;
+    for (int64_t tap = *radius; tap > period; tap--) {
+        int64_t onto = repeats ? (tap - 1) % period + 1 : period;
+        middle[-onto] = middle[onto] += middle[tap];
+    }
+    *radius = (int)period;
+    return middle - period;
 }
 
 static ften_status smooth(ften_arena *arena, ften_cuda_session *gpu, const ften_operator_job *job,
@@ -119,7 +153,8 @@ static ften_status smooth(ften_arena *arena, ften_cuda_session *gpu, const ften_
                 "sigma is in world units, so write 2 * spacing for 2 samples",
                 sigma, "xyz"[axis], FTEN_MAX_RADIUS / FTEN_SIGMAS_IN_RADIUS);
         filter.radii[axis] = (int)gaussian_reach(job->call->options, 0, job->grid, axis);
-        filter.weights[axis] = bell(arena, sigma, filter.radii[axis]);
+        double *weights = bell(arena, sigma, filter.radii[axis]);
+        filter.weights[axis] = folded(job, axis, weights, &filter.radii[axis]);
         if (!filter.weights[axis])
             return ften_fail_memory(error);
     }
@@ -147,6 +182,8 @@ static ften_status run_box(ften_cuda_session *gpu, const ften_operator_job *job,
     long long size = 1;
     for (int axis = 0; axis < 3; axis++) {
         filter.radii[axis] = (int)box_reach(job->call->options, 0, job->grid, axis);
+        if (filter.kind == FTEN_FILTER_MAX || filter.kind == FTEN_FILTER_MIN)
+            filter.radii[axis] = (int)ften_min(filter.radii[axis], period_of(job, axis));
         size *= 2 * filter.radii[axis] + 1;
     }
     if (filter.kind == FTEN_FILTER_MEDIAN && size > FTEN_MAX_MEDIAN_BOX)

@@ -98,11 +98,12 @@ def test_any_expression_type_and_components(rng):
 @pytest.mark.parametrize("association", ["point", "cell"])
 def test_a_closed_period_counts_its_end_once(association, rng):
     x = rng.uniform(-1, 1, 16)
-    expected = ndimage.uniform_filter(x, 5, mode="wrap")
+    filters = [(ndimage.uniform_filter, 5), (ndimage.gaussian_filter, 7)]
+    expected = np.stack([function(x, size, mode="wrap") for function, size in filters], -1)
     if association == "point":
-        x, expected = np.append(x, x[0]), np.append(expected, expected[0])
+        x, expected = np.append(x, x[0]), np.concatenate([expected, expected[:1]])
     options = {"border": "periodic_closed", "association": association}
-    got = run({"x": x}, "box_mean(x, 2)", x.shape, **options)["Result"]
+    got = run({"x": x}, "{box_mean(x, 2), gaussian(x, 3.5)}", x.shape, **options)["Result"]
     assert_close(got, expected, 1e-15, association, 1)
 
 
