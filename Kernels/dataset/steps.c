@@ -4,6 +4,8 @@
 #include "dataset/validity.h"
 #include "mesh/open_mesh.h"
 
+#include <string.h>
+
 typedef struct visit {
     ften_frame *outer;
     const int *supplies;
@@ -168,12 +170,25 @@ static bool any_is_sampled(const visit *asked)
     return false;
 }
 
+/* The program fits the step that is shown, so a bare message would puzzle. */
+static ften_status name_step(ften_execution *execution, ften_status status)
+{
+    ften_error named;
+    if (status != FTEN_OK && status != FTEN_ABORTED) {
+        ften_describe(&named, status, "at step %d: %s", execution->dataset->timeline.step,
+                      execution->error.message);
+        memcpy(execution->error.message, named.message, sizeof named.message);
+    }
+    return status;
+}
+
 static ften_status visit_step(ften_execution *execution, void *context)
 {
     const visit *asked = context;
     const ften_frame *outer = asked->outer;
     ften_frame frame;
-    FTEN_TRY(ften_open_frame(execution, outer->session, outer->calculation, &frame));
+    FTEN_TRY(name_step(execution,
+                       ften_open_frame(execution, outer->session, outer->calculation, &frame)));
     if (any_is_sampled(asked))
         FTEN_TRY(check_same_samples(&frame, outer));
     else if (frame.task_count != outer->task_count ||

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -25,6 +26,7 @@ class Batch:
     def __init__(self) -> None:
         self.shape: tuple[int, ...] | None = None
         self.current: tuple[int, ...] | None = None
+        self.dimensions: list[Hashable] = []  # of an xarray Dataset, in the first step's order
         self.why_no_reductions: str | None = None  # for fields of one sample, which run together
 
     def set_shape(self, shape: tuple[int, ...]) -> None:

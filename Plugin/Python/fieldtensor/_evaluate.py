@@ -76,6 +76,7 @@ def run(call: Call[Result], session: object, data: Any, program: str, request: R
             raise
         result, text, reduces = call(session, host, calculation, options)
         report.update(json.loads(text))
+        report["warnings"] += host.warnings
     except Error as error:
         report["error"] = str(error)
         raise

@@ -97,6 +97,7 @@ class Host:
         self.communicator: Communicator | None = None
         self.thread_limit = 0
         self.failure: str | None = None
+        self.warnings: list[str] = []  # of what the runtime cannot see
         self.demand = Demand()
 
     def description(self) -> tuple[Any, ...]:

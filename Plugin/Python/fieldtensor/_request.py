@@ -121,7 +121,8 @@ class Request:
             return make_host(data)
         given = (self.shape, self.axes, self._geometry(), self.component_names, self.field_data)
         settings = _fingerprint((given, self.association))
-        return Steps(data, checked_number("time", self.time), settings, make_host).current_host()
+        time, make_step = checked_number("time", self.time), partial(make_host, is_fleeting=True)
+        return Steps(data, time, program or "", settings, make_step).current_host()
 
     def _geometry(self) -> Geometry:
         return Geometry(self.spacing, self.origin, self.direction, self.coordinates)
@@ -140,7 +141,12 @@ class Request:
         return XarrayHost(data, self.axes, text, device, batch)
 
     def _host_of_step(
-        self, data: Any, communicator: Communicator | None, program: str | None, batch: Batch
+        self,
+        data: Any,
+        communicator: Communicator | None,
+        program: str | None,
+        batch: Batch,
+        is_fleeting: bool = False,
     ) -> Host:
         if isinstance(data, Mapping) and not is_vtk(data):
             host = self._array_host(data, program, batch)
@@ -159,7 +165,7 @@ class Request:
         elif self.shape is not None or self.axes is not None or self._geometry().is_given:
             raise Error(_ONLY_FOR_DICTS)
         else:
-            host = VTKHost(data)
+            host = VTKHost(data, is_fleeting)
         for name in ("field_data", "component_names"):
             value = getattr(self, name)
             if value is not None and not isinstance(value, Mapping):

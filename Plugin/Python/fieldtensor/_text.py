@@ -11,7 +11,7 @@ from . import _native
 # In the order of ften_span_kind.
 _COMMENT, _NUMBER, _KEYWORD, _FUNCTION, _NAME, _QUOTED_NAME, _OPERATOR = range(7)
 
-_ELEMENTWISE_GROUPS = ("Constants", "Choices", "Elementwise", "Ranges")
+_ELEMENTWISE_GROUPS = ("Constants", "Choices", "Elementwise", "Ranges", "Time")
 _ELEMENTWISE_WORDS = (
     *("time", "sigmoid", "uint8", "int32"),
     *("sq", "safe_div", "safe_inv", "signed_sqrt", "roundn"),
@@ -42,6 +42,9 @@ class Text:
         """Whether it names the array, or what may be a component of it."""
         parts = (name for name in self.names if name not in arrays)
         return array in self.names or any(name.startswith(array + "_") for name in parts)
+
+    def calls(self, function: str) -> bool:
+        return (_FUNCTION, function) in self._tokens
 
     def asks_for_places(self) -> bool:
         return any(name.startswith(("coords", "index")) for name in self.names)

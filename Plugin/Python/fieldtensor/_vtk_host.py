@@ -57,7 +57,8 @@ def _thread_limit() -> int:
 
 
 class VTKHost(Host):
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, is_fleeting: bool = False) -> None:
+        """Fleeting data, such as a reader's output, may be filled with another step meanwhile."""
         super().__init__()
         if hasattr(data, "SMProxy"):
             raise Error(
@@ -69,6 +70,8 @@ class VTKHost(Host):
             raise Error(f"expected a VTK or PyVista dataset, not {type(data).__name__}")
         if not (source.IsA("vtkDataSet") or source.IsA("vtkCompositeDataSet")):
             raise Error(f"expected a dataset with points and cells, not {source.GetClassName()}")
+        if is_fleeting:
+            source = Blocks(source).copy
         self._blocks = Blocks(source)
         self._new_arrays: list[tuple[Any, Any, int]] = []
         self.pieces = [_describe_piece(leaf) for leaf in self._blocks.leaves]

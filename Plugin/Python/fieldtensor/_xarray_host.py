@@ -81,7 +81,10 @@ class XarrayHost(DictHost):
             dimensions += [d for d in named.values() if d in data.sizes and d not in dimensions]
         if not dimensions:
             raise Error(f"the program reads no array, and the Dataset has no grid: {_ADVICE}")
-        self._dimensions = dimensions
+        batch.dimensions = batch.dimensions or dimensions
+        if set(dimensions) != set(batch.dimensions):
+            raise Error(f"one step has the dimensions {dimensions}, and another {batch.dimensions}")
+        self._dimensions = dimensions = batch.dimensions
         grid = {letter: d for letter, d in named.items() if d in dimensions or asks_for_places}
         letter_of = {dimension: letter for letter, dimension in grid.items()}
         other = "B" if any(d in letter_of for d in dimensions) else "N"
@@ -95,6 +98,14 @@ class XarrayHost(DictHost):
         if other == "N":
             batch.why_no_reductions = f"the Dataset has no grid to reduce over: {_ADVICE}"
         super().__init__(values, found, _geometry(data, grid), False, device, batch)
+        if text and "B" in letters:
+            others = [d for d in dimensions if d not in letter_of]
+            self.warnings += [
+                f"dd{axis} is 0, since no dimension of the arrays is {axis}; if it is one of "
+                f'{others}, pass axes={{"{axis}": ...}}'
+                for axis in "xyz"
+                if text.calls(f"dd{axis}") and axis.upper() not in letters
+            ]
         labels = {name: self._labels(variable) for name, variable in read.items()}
         self.name_components({name: names for name, names in labels.items() if names})
 

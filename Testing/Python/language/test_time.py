@@ -130,6 +130,19 @@ def test_a_single_value_may_come_from_steps_of_any_size():
         ft.evaluate(growing, "time_mean(p)")
 
 
+def test_a_loader_that_fills_one_buffer_is_refused_and_a_constant_array_is_not():
+    buffer = np.empty(SHAPE)
+
+    def load(step):
+        buffer[:] = P[step]
+        return {"p": buffer, "copy": buffer.copy(), "fixed": P[0]}
+
+    with pytest.raises(ft.Error, match=r'load\(0\) wrote over "p" of step 1'):
+        ft.evaluate(ft.Series(EVEN, load), "time_mean(p)", time=2)
+    out = ft.evaluate(ft.Series(EVEN, load), "time_mean(copy * fixed)", time=2)
+    assert_allclose(out["Result"], P.mean(0) * P[0])
+
+
 def test_an_exception_of_the_loader_reaches_the_caller():
     with pytest.raises(IndexError):
         ft.evaluate(series(np.arange(9)), "time_mean(p)")
@@ -142,6 +155,12 @@ def test_an_exception_of_the_loader_reaches_the_caller():
         (lambda: series([3]), "ddt(p)", "at least two time steps"),
         (series, "at_step(p, 0.5)", "k must be a constant whole number"),
         (lambda: series([0, 2, 2]), "p", "step 2 has 2.0 after 2.0"),
+        (lambda: series(np.arange(2).astype("datetime64[D]")), "p", "for seconds, pass"),
+        (
+            lambda: ft.Series([0, 1], [{"p": [1]}, {"q": [1]}].__getitem__),
+            "ddt(p)",
+            'at step 1: .* no array "p"',
+        ),
         (lambda: series([]), "p", "one for each step"),
         (lambda: ft.Series([0], None), "p", "load must be a function"),
     ],

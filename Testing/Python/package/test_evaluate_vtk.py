@@ -258,3 +258,19 @@ def test_a_pyvista_multiblock_keeps_its_classes_and_names():
 def test_refusals(data, arguments, message):
     with pytest.raises(ft.Error, match=message):
         ft.evaluate(data, "1", **arguments)
+
+
+def test_a_series_may_give_a_readers_own_output():
+    from vtkmodules.vtkFiltersSources import vtkSphereSource
+
+    source = vtkSphereSource()
+
+    def load(step):
+        source.SetRadius(1 + step**2)
+        source.Update()
+        return source.GetOutput()
+
+    program = "Radius = mag(coords); Growth = ddt(mag(coords))"
+    made = ft.evaluate(ft.Series(range(3), load), program, time=1).GetPointData()
+    for name in ("Radius", "Growth"):
+        np.testing.assert_allclose(made.GetArray(name).GetRange(), 2, rtol=1e-6)

@@ -66,6 +66,17 @@ def test_a_formula_on_single_samples_needs_no_grid():
             ft.evaluate(data, program)
 
 
+def test_steps_align_by_name_too():
+    first = xr.Dataset({"T": T * MEMBER * coordinate("run", [1, 10, 100])})
+    steps = ft.Series([0, 2], [first, 3 * first.transpose()].__getitem__)
+    xr.testing.assert_allclose(ft.evaluate(steps, "ddt(T)")["Result"], first["T"])
+
+
+def test_a_derivative_along_an_axis_that_has_another_name_warns():
+    with pytest.warns(ft.ProgramWarning, match=r"ddx is 0.*\['lon'\], pass axes"):
+        ft.evaluate(xr.Dataset({"T": T.rename(x="lon")}), "ddx(T) + ddy(T)")
+
+
 @pytest.mark.parametrize(
     ("program", "arguments", "message"),
     [
