@@ -2,19 +2,23 @@
 
 #include "fieldtensor/memory.h"
 #include "ir/time_supply.h"
+#include "statistics/samples.h"
 #include "support/threads.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    RUN = 1024 /* samples */
+    RUN = 1024,
+    TASK = 32 * RUN /* long enough for the processor to read ahead */
 };
 
 typedef struct addition {
     const ften_time_tally *tally;
     ften_step_values values;
     double elapsed;
+    void (*add_run)(const struct addition *job, int64_t first, int count);
+    int64_t length; /* of all runs */
 } addition;
 
 /* Mean: the sum. Spread: mean and squares. Extremes: the value, or NaN. Integral: the sum, and the
@@ -94,38 +98,25 @@ static void add_values(const addition *job, int64_t first, int64_t stride, int c
     }
 }
 
-/* The usual mean, in loops that vectorise. It adds nothing, and gives false, if there is a NaN. */
-#define DEFINE_ADD_NUMBERS(name, type)                                                             \
-    static bool name(const type *restrict x, int count, double *restrict sums)                     \
-    {                                                                                              \
-        int has_nan = 0;                                                                           \
-        for (int i = 0; i < count; i++)                                                            \
-            has_nan |= x[i] != x[i] ? 1 : 0;                                                       \
-        for (int i = 0; i < count && !has_nan; i++)                                                \
-            sums[i] += x[i];                                                                       \
-        return !has_nan;                                                                           \
-    }
-DEFINE_ADD_NUMBERS(add_floats, float)
-DEFINE_ADD_NUMBERS(add_doubles, double)
-
 /* For tuples that follow each other, with none left out: a run is of values, not of samples. */
-static void add_run_of_values(void *context, int64_t index, int thread)
+static void add_run_of_values(const addition *job, int64_t first, int count)
 {
-    (void)thread;
-    const addition *job = context;
     const ften_time_tally *tally = job->tally;
     ften_view all = *job->values.values;
     all.shape = (ften_shape){1, {size_of(tally)}, {1}};
-    int64_t first = index * RUN;
-    int count = (int)ften_min(RUN, size_of(tally) - first);
-    double *sums = tally->kind == FTEN_SUPPLY_TIME_MEAN ? tally->states + first : NULL;
-    if (sums && all.dtype == FTEN_FLOAT32 && add_floats((float *)all.data + first, count, sums))
-        return;
-    if (sums && all.dtype == FTEN_FLOAT64 && add_doubles((double *)all.data + first, count, sums))
+    bool is_summed = tally->kind == FTEN_SUPPLY_TIME_MEAN &&
+                     (all.dtype == FTEN_FLOAT32 || all.dtype == FTEN_FLOAT64);
+    const char *data = (const char *)all.data + (size_t)first * ften_dtype_size(all.dtype);
+    if (is_summed && !ften_best_statistics_loops()->sum_numbers[all.dtype == FTEN_FLOAT64](
+                         data, count, tally->states + first))
         return;
     double x[RUN];
     ften_read_doubles(&all, first, count, x);
-    add_values(job, first, 1, count, x);
+    for (int i = 0; is_summed && i < count; i++)
+        if (isnan(x[i]))
+            tally->gaps[first + i]++;
+    if (!is_summed)
+        add_values(job, first, 1, count, x);
 }
 
 static bool passes(double mask)
@@ -133,13 +124,9 @@ static bool passes(double mask)
     return mask != 0 && !isnan(mask);
 }
 
-static void add_run_of_samples(void *context, int64_t index, int thread)
+static void add_run_of_samples(const addition *job, int64_t first, int count)
 {
-    (void)thread;
-    const addition *job = context;
     const ften_step_values *values = &job->values;
-    int64_t first = index * RUN;
-    int count = (int)ften_min(RUN, values->count - first);
     double mask[RUN], x[RUN];
     if (values->mask)
         ften_read_doubles(values->mask, first, count, mask);
@@ -151,6 +138,15 @@ static void add_run_of_samples(void *context, int64_t index, int thread)
             x[i] = values->invalid.bytes[first + i] & values->invalid.bits ? NAN : x[i];
         add_values(job, first * values->components + c, values->components, count, x);
     }
+}
+
+static void add_task(void *context, int64_t task, int thread)
+{
+    (void)thread;
+    const addition *job = context;
+    int64_t end = ften_min((task + 1) * TASK, job->length);
+    for (int64_t first = task * TASK; first < end; first += RUN)
+        job->add_run(job, first, (int)ften_min(RUN, end - first));
 }
 
 static bool are_tuples(const ften_view *views, int components)
@@ -165,7 +161,7 @@ static bool are_tuples(const ften_view *views, int components)
 void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values, double elapsed,
                          int threads)
 {
-    addition job = {tally, *values, elapsed};
+    addition job = {.tally = tally, .values = *values, .elapsed = elapsed};
     if (values->mask && values->mask->shape.strides[0] == 0) {
         double mask;
         ften_read_doubles(values->mask, 0, 1, &mask);
@@ -177,9 +173,9 @@ void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values,
     tally->step_count++;
     bool is_plain = !job.values.mask && !values->invalid.bytes &&
                     are_tuples(values->values, values->components);
-    ften_parallel_for(size_of(tally) < 32 * RUN ? 1 : threads,
-                      ((is_plain ? size_of(tally) : tally->count) + RUN - 1) / RUN,
-                      is_plain ? add_run_of_values : add_run_of_samples, &job);
+    job.add_run = is_plain ? add_run_of_values : add_run_of_samples;
+    job.length = is_plain ? size_of(tally) : tally->count;
+    ften_parallel_for(threads, (job.length + TASK - 1) / TASK, add_task, &job);
 }
 
 static void release_states(ften_time_tally *tally)

@@ -7,6 +7,8 @@
 #include "support/error.h"
 #include "support/threads.h"
 
+#include <string.h>
+
 enum {
     SAMPLES_PER_PART = 32768,
     SAMPLES_PER_GROUP = 8,
@@ -68,10 +70,36 @@ static inline __attribute__((always_inline)) void scatter(const ften_sample_bloc
                         keeps_least);
 }
 
+/* The usual case, a plain sum of packed reals by integer labels, with the bits of the general one.
+ */
+static bool add_plain_sums(const keyed_plan *plan, const ften_sample_block *block, int part)
+{
+    const ften_tally *tally = plan->tally;
+    const ften_sample_column *columns = block->box->columns;
+    const ften_sample_column *column = &columns[tally->lanes->column];
+    if (plan->index->kind != FTEN_KEYS_IN_SPAN || tally->lane_count > 1 ||
+        tally->lanes->terms != FTEN_TERMS_SUMS || tally->dimensions ||
+        columns[FTEN_COLUMN_MASK].data || columns[FTEN_COLUMN_WEIGHT].data ||
+        column->dtype < FTEN_FLOAT32 || column->steps[0] != (int64_t)ften_dtype_size(column->dtype))
+        return false;
+    int64_t buffer[FTEN_BLOCK_LENGTH];
+    ften_integer_keys keys = ften_read_integer_keys(block, buffer);
+    /* Where all keys are the same, the general case is quicker. */
+    if (!keys.data || !memcmp(keys.data, (const char *)keys.data + keys.size,
+                              (size_t)(block->length - 1) * keys.size))
+        return false;
+    ften_best_statistics_loops()->sum_by_integers[column->dtype == FTEN_FLOAT64](
+        keys, ften_block_data(block, tally->lanes->column), block->length,
+        (int64_t)plan->index->bins.low, plan->index->bins.count, pairs_of(plan, part));
+    return true;
+}
+
 static void add_block(void *context, const ften_sample_block *block, int part, int thread)
 {
     (void)thread;
     const keyed_plan *plan = context;
+    if (add_plain_sums(plan, block, part))
+        return;
     const ften_tally *tally = plan->tally;
     bool keeps_least = ften_keeps_least(tally);
     int count = block->length;

@@ -142,8 +142,8 @@ static void measure_block(void *context, const ften_sample_block *block, int par
     ften_key_range *range = &((thread_range *)context)[thread].range;
     ften_lookahead ahead = ften_look_ahead(block, FTEN_COLUMN_KEY);
     key_buffer buffer;
-    const int64_t *integers = ften_read_integer_keys(block, buffer.integers);
-    if (integers)
+    ften_integer_keys integers = ften_read_integer_keys(block, buffer.integers);
+    if (integers.data)
         loops->widen_integer_range(integers, block->length, ahead, range);
     else
         loops->widen_range(ften_read_keys(block, buffer.reals), block->length, ahead, range);
@@ -169,9 +169,10 @@ void ften_find_groups(const ften_key_index *index, const ften_sample_block *bloc
 {
     const ften_statistics_loops *loops = ften_best_statistics_loops();
     key_buffer buffer;
-    const int64_t *integers =
-        index->kind == FTEN_KEYS_IN_SPAN ? ften_read_integer_keys(block, buffer.integers) : NULL;
-    if (integers) {
+    ften_integer_keys integers = {0};
+    if (index->kind == FTEN_KEYS_IN_SPAN)
+        integers = ften_read_integer_keys(block, buffer.integers);
+    if (integers.data) {
         loops->number_integers(integers, block->length, (int64_t)index->bins.low, index->bins.count,
                                groups);
         return;

@@ -11,7 +11,8 @@
 
 enum {
     CHAINS = 16, /* independent running sums, which hide the latency of an addition */
-    CACHE_LINE_BYTES = 64
+    CACHE_LINE_BYTES = 64,
+    NEAR_BYTES = 2048 /* how far a loop that runs straight on prefetches */
 };
 
 INLINE double lower(double a, double b)
@@ -165,6 +166,20 @@ static void add_doubles(const void *values, int count, double *sums, uintptr_t a
     add_to_columns(values, sizeof(double), count, sums, ahead);
 }
 
+#define DEFINE_ADD_NUMBERS(name, type)                                                             \
+    static bool name(const void *values, int count, double *restrict sums)                         \
+    {                                                                                              \
+        const type *restrict x = values;                                                           \
+        int has_nan = 0;                                                                           \
+        for (int i = 0; i < count; i++) {                                                          \
+            has_nan |= x[i] != x[i] ? 1 : 0;                                                       \
+            sums[i] += x[i] == x[i] ? x[i] : 0;                                                    \
+        }                                                                                          \
+        return has_nan;                                                                            \
+    }
+DEFINE_ADD_NUMBERS(add_float_numbers, float)
+DEFINE_ADD_NUMBERS(add_double_numbers, double)
+
 static void apply_weights(const double *restrict given, int count, double *restrict weights)
 {
     for (int i = 0; i < count; i++)
@@ -234,34 +249,107 @@ static void number_by_offset(const double *restrict keys, int count, double low,
     }
 }
 
-static void widen_integer_range(const int64_t *keys, int count, ften_lookahead ahead,
-                                ften_key_range *range)
+INLINE int64_t key_at(const void *keys, int index, size_t size)
 {
-    enum {
-        STRETCH = 8 * FTEN_LOOKAHEAD_LENGTH
-    };
-    int64_t low = INT64_MAX, high = INT64_MIN;
-    for (int start = 0; start < count; start += STRETCH) {
-        for (int n = 0; n < STRETCH; n += FTEN_LOOKAHEAD_LENGTH)
-            ften_fetch_ahead(&ahead);
-        int end = start + STRETCH < count ? start + STRETCH : count;
-        for (int i = start; i < end; i++) {
-            low = keys[i] < low ? keys[i] : low;
-            high = keys[i] > high ? keys[i] : high;
-        }
-    }
-    range->low = lower((double)low, range->low);
-    range->high = -lower(-(double)high, -range->high);
+    return size == sizeof(int32_t) ? ((const int32_t *)keys)[index]
+                                   : ((const int64_t *)keys)[index];
 }
 
-static void number_integers(const int64_t *restrict keys, int count, int64_t low,
-                            int32_t group_count, int32_t *restrict groups)
-{
-    for (int i = 0; i < count; i++) {
-        uint64_t offset = (uint64_t)keys[i] - (uint64_t)low;
-        groups[i] = (int32_t)(offset < (uint64_t)group_count ? offset : (uint64_t)group_count);
+#define DEFINE_WIDEN_RANGE(name, type)                                                             \
+    static void name(const type *keys, int count, ften_lookahead ahead, ften_key_range *range)     \
+    {                                                                                              \
+        type lows[CHAINS], highs[CHAINS];                                                          \
+        EACH_CHAIN(chain)                                                                          \
+        lows[chain] = highs[chain] = keys[0];                                                      \
+        int i = 0;                                                                                 \
+        for (; i + CHAINS <= count; i += CHAINS) {                                                 \
+            for (int n = 0; n < CHAINS; n += FTEN_LOOKAHEAD_LENGTH)                                \
+                ften_fetch_ahead(&ahead);                                                          \
+            EACH_CHAIN(chain)                                                                      \
+            {                                                                                      \
+                lows[chain] = keys[i + chain] < lows[chain] ? keys[i + chain] : lows[chain];       \
+                highs[chain] = keys[i + chain] > highs[chain] ? keys[i + chain] : highs[chain];    \
+            }                                                                                      \
+        }                                                                                          \
+        type low = keys[0], high = keys[0];                                                        \
+        EACH_CHAIN(chain)                                                                          \
+        {                                                                                          \
+            low = lows[chain] < low ? lows[chain] : low;                                           \
+            high = highs[chain] > high ? highs[chain] : high;                                      \
+        }                                                                                          \
+        for (; i < count; i++) {                                                                   \
+            low = keys[i] < low ? keys[i] : low;                                                   \
+            high = keys[i] > high ? keys[i] : high;                                                \
+        }                                                                                          \
+        range->low = lower((double)low, range->low);                                               \
+        range->high = -lower(-(double)high, -range->high);                                         \
     }
+DEFINE_WIDEN_RANGE(widen_int32_range, int32_t)
+DEFINE_WIDEN_RANGE(widen_int64_range, int64_t)
+
+static void widen_integer_range(ften_integer_keys keys, int count, ften_lookahead ahead,
+                                ften_key_range *range)
+{
+    if (keys.size == sizeof(int32_t))
+        widen_int32_range(keys.data, count, ahead, range);
+    else
+        widen_int64_range(keys.data, count, ahead, range);
 }
+
+INLINE uint64_t group_of(int64_t key, int64_t low, int32_t group_count)
+{
+    uint64_t offset = (uint64_t)key - (uint64_t)low;
+    return offset < (uint64_t)group_count ? offset : (uint64_t)group_count;
+}
+
+static void number_integers(ften_integer_keys keys, int count, int64_t low, int32_t group_count,
+                            int32_t *restrict groups)
+{
+    for (int i = 0; i < count && keys.size == sizeof(int32_t); i++)
+        groups[i] = (int32_t)group_of(((const int32_t *)keys.data)[i], low, group_count);
+    for (int i = 0; i < count && keys.size == sizeof(int64_t); i++)
+        groups[i] = (int32_t)group_of(((const int64_t *)keys.data)[i], low, group_count);
+}
+
+INLINE void add_to_group(double value, uint64_t group, ften_pair *pairs)
+{
+    typedef double both __attribute__((vector_size(sizeof(ften_pair)), aligned(8), may_alias));
+    if (__builtin_expect(value == value, 1))
+        ((both *)pairs)[group] += (both){1, value};
+    else
+        pairs[group].first += 0.0; /* the key has been met */
+}
+
+INLINE void add_by_integers(const void *keys, size_t key_size, const void *values, size_t size,
+                            int count, int64_t low, int32_t group_count, ften_pair *pairs)
+{
+    int i = 0;
+    for (; i + CHAINS <= count; i += CHAINS) {
+        fetch((uintptr_t)keys + NEAR_BYTES, i, key_size);
+        fetch((uintptr_t)values + NEAR_BYTES, i, size);
+#pragma GCC unroll 16
+        for (int n = 0; n < CHAINS; n++)
+            add_to_group(value_at(values, i + n, size),
+                         group_of(key_at(keys, i + n, key_size), low, group_count), pairs);
+    }
+    for (; i < count; i++)
+        add_to_group(value_at(values, i, size),
+                     group_of(key_at(keys, i, key_size), low, group_count), pairs);
+}
+
+#define DEFINE_SUM_BY_INTEGERS(name, type)                                                         \
+    static void name(ften_integer_keys keys, const void *values, int count, int64_t low,           \
+                     int32_t group_count, ften_pair *pairs)                                        \
+    {                                                                                              \
+        if (keys.size == sizeof(int32_t))                                                          \
+            add_by_integers(keys.data, sizeof(int32_t), values, sizeof(type), count, low,          \
+                            group_count, pairs);                                                   \
+        else                                                                                       \
+            add_by_integers(keys.data, sizeof(int64_t), values, sizeof(type), count, low,          \
+                            group_count, pairs);                                                   \
+    }
+DEFINE_SUM_BY_INTEGERS(sum_floats_by_integers, float)
+DEFINE_SUM_BY_INTEGERS(sum_doubles_by_integers, double)
 
 INLINE double as_edge(double edge, bool is_float)
 {
@@ -311,17 +399,20 @@ static void make_ordinals(const double *restrict values, const double *restrict 
         ordinals[i] |= weights[i] != 0 ? 0 : UINT64_MAX;
 }
 
-const ften_statistics_loops FTEN_LOOPS = {.make_terms = make_terms,
-                                          .fold_terms = fold_terms,
-                                          .merge_terms = merge_terms,
-                                          .sum_run = {sum_floats, sum_doubles},
-                                          .sum_columns = {add_floats, add_doubles},
-                                          .apply_weights = apply_weights,
-                                          .apply_mask = apply_mask,
-                                          .has_bits = has_bits,
-                                          .widen_range = widen_range,
-                                          .number_by_offset = number_by_offset,
-                                          .number_by_bin = number_by_bin,
-                                          .widen_integer_range = widen_integer_range,
-                                          .number_integers = number_integers,
-                                          .make_ordinals = make_ordinals};
+const ften_statistics_loops FTEN_LOOPS = {
+    .make_terms = make_terms,
+    .fold_terms = fold_terms,
+    .merge_terms = merge_terms,
+    .sum_run = {sum_floats, sum_doubles},
+    .sum_columns = {add_floats, add_doubles},
+    .sum_numbers = {add_float_numbers, add_double_numbers},
+    .apply_weights = apply_weights,
+    .apply_mask = apply_mask,
+    .has_bits = has_bits,
+    .widen_range = widen_range,
+    .number_by_offset = number_by_offset,
+    .number_by_bin = number_by_bin,
+    .widen_integer_range = widen_integer_range,
+    .number_integers = number_integers,
+    .sum_by_integers = {sum_floats_by_integers, sum_doubles_by_integers},
+    .make_ordinals = make_ordinals};

@@ -5,6 +5,7 @@
 #include "support/instruction_set.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The two numbers that are kept for a group. ften_terms says what they are. */
@@ -33,6 +34,11 @@ typedef struct ften_key_range {
     double low, high;
     double fraction; /* the lowest that is not whole, or infinity */
 } ften_key_range;
+
+typedef struct ften_integer_keys {
+    const void *data; /* packed; null if the keys are of another kind */
+    size_t size;      /* of int32 or int64 */
+} ften_integer_keys;
 
 /* The pairs of a block's samples. */
 typedef struct ften_term_rows {
@@ -67,6 +73,9 @@ typedef struct ften_statistics_loops {
     double (*sum_run[2])(const void *values, int count, uintptr_t ahead);
     void (*sum_columns[2])(const void *values, int count, double *sums, uintptr_t ahead);
 
+    /* The same as the last, but it leaves out NaN, and says whether it met one. */
+    bool (*sum_numbers[2])(const void *values, int count, double *sums);
+
     /* Each writes 0 to the weights of the samples that it leaves out. */
     void (*apply_weights)(const double *given, int count, double *weights);
     void (*apply_mask)(const double *mask, int count, double *weights);
@@ -79,10 +88,13 @@ typedef struct ften_statistics_loops {
     void (*number_by_bin)(const double *keys, int count, ften_bins bins, bool has_float_edges,
                           int32_t *groups);
     /* The first two again, quicker for keys of an integer type. */
-    void (*widen_integer_range)(const int64_t *keys, int count, ften_lookahead ahead,
+    void (*widen_integer_range)(ften_integer_keys keys, int count, ften_lookahead ahead,
                                 ften_key_range *range);
-    void (*number_integers)(const int64_t *keys, int count, int64_t low, int32_t group_count,
+    void (*number_integers)(ften_integer_keys keys, int count, int64_t low, int32_t group_count,
                             int32_t *groups);
+    /* Numbers such keys and adds FTEN_TERMS_SUMS of float32 [0] or float64 [1] in one loop. */
+    void (*sum_by_integers[2])(ften_integer_keys keys, const void *values, int count, int64_t low,
+                               int32_t group_count, ften_pair *pairs);
 
     /* Words that ascend as the values do, and all ones for a sample that is left out. */
     void (*make_ordinals)(const double *values, const double *weights, int count,

@@ -167,18 +167,18 @@ const double *ften_read_keys(const ften_sample_block *block, double *buffer)
     return buffer;
 }
 
-const int64_t *ften_read_integer_keys(const ften_sample_block *block, int64_t *buffer)
+ften_integer_keys ften_read_integer_keys(const ften_sample_block *block, int64_t *buffer)
 {
     const ften_sample_column *column = &block->box->columns[FTEN_COLUMN_KEY];
     const char *data = ften_block_data(block, FTEN_COLUMN_KEY);
     if (column->dtype > FTEN_UINT64 ||
         column->steps[0] != (int64_t)ften_dtype_size(column->dtype) ||
         find_skipped(block, &(int64_t){0}))
-        return NULL;
-    if (column->dtype == FTEN_INT64)
-        return (const int64_t *)data;
+        return (ften_integer_keys){0};
+    if (column->dtype == FTEN_INT32 || column->dtype == FTEN_INT64)
+        return (ften_integer_keys){data, ften_dtype_size(column->dtype)};
     ften_best_loops()->to_int64[column->dtype](data, buffer, block->length);
-    return buffer;
+    return (ften_integer_keys){buffer, sizeof *buffer};
 }
 
 double *ften_spell_out_weights(double *weights, int count, double *buffer)

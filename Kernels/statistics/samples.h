@@ -94,8 +94,8 @@ const double *ften_read_block(const ften_sample_block *block, int column, double
 /* NaN for a sample that is skipped. */
 const double *ften_read_keys(const ften_sample_block *block, double *buffer);
 
-/* Null unless the keys are packed integers, and none is skipped. */
-const int64_t *ften_read_integer_keys(const ften_sample_block *block, int64_t *buffer);
+/* Without data unless the keys are packed integers, and none is skipped. */
+ften_integer_keys ften_read_integer_keys(const ften_sample_block *block, int64_t *buffer);
 
 /* 0 for a sample that is skipped or masked, or whose weight is NaN. Null stands for all 1. With
  * `is_plain` the mask and the weight are ignored. */
