@@ -33,6 +33,13 @@ void ReleasePreviousResults(vtkInformation* outputInformation)
   }
 }
 
+void CopyPieceRequest(vtkInformation* from, vtkInformation* to)
+{
+  to->CopyEntry(from, Pipeline::UPDATE_PIECE_NUMBER());
+  to->CopyEntry(from, Pipeline::UPDATE_NUMBER_OF_PIECES());
+  to->CopyEntry(from, Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
+}
+
 }
 
 vtkFieldTensorFilter::vtkFieldTensorFilter()
@@ -50,6 +57,30 @@ vtkFieldTensorFilter::~vtkFieldTensorFilter()
 void vtkFieldTensorFilter::SetController(vtkMultiProcessController* controller)
 {
   vtkSetObjectBodyMacro(Controller, vtkMultiProcessController, controller);
+}
+
+// An execution that follows an abort modifies the filter. If it must then execute again for another
+// step, the pipeline has meanwhile reset the request, and would have every rank read all pieces.
+vtkTypeBool vtkFieldTensorFilter::ProcessRequest(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  vtkInformation* output = outputVector->GetInformationObject(0);
+  if (request->Has(Pipeline::REQUEST_UPDATE_EXTENT()) && this->UnfinishedRequest)
+  {
+    CopyPieceRequest(this->UnfinishedRequest, output);
+    CopyPieceRequest(this->UnfinishedRequest, inputVector[0]->GetInformationObject(0));
+  }
+  const vtkTypeBool result = this->Superclass::ProcessRequest(request, inputVector, outputVector);
+  if (request->Has(Pipeline::REQUEST_DATA()))
+  {
+    this->UnfinishedRequest = nullptr;
+    if (request->Get(Pipeline::CONTINUE_EXECUTING()))
+    {
+      this->UnfinishedRequest = vtkSmartPointer<vtkInformation>::New();
+      CopyPieceRequest(output, this->UnfinishedRequest);
+    }
+  }
+  return result;
 }
 
 int vtkFieldTensorFilter::FillInputPortInformation(int, vtkInformation* info)

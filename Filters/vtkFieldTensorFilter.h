@@ -11,6 +11,7 @@
 #include "vtkFieldTensorFiltersModule.h" // for the export macro
 
 #include <vtkPassInputTypeAlgorithm.h>
+#include <vtkSmartPointer.h>
 
 #include <memory> // for std::unique_ptr
 #include <string> // for std::string
@@ -63,6 +64,10 @@ public:
    */
   vtkGetCharFromStdStringMacro(Values);
 
+  vtkTypeBool ProcessRequest(
+    vtkInformation*, vtkInformationVector**, vtkInformationVector*) override;
+  using Superclass::ProcessRequest;
+
 protected:
   vtkFieldTensorFilter();
   ~vtkFieldTensorFilter() override;
@@ -92,6 +97,7 @@ private:
   std::string Report;
   std::string Values;
   std::unique_ptr<fieldtensor::Steps> Steps;
+  vtkSmartPointer<vtkInformation> UnfinishedRequest;
 };
 
 #endif

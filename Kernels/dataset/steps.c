@@ -174,7 +174,8 @@ static bool any_is_sampled(const visit *asked)
 static ften_status name_step(ften_execution *execution, ften_status status)
 {
     ften_error named;
-    if (status != FTEN_OK && status != FTEN_ABORTED) {
+    bool is_final = execution->rank_count == 1 || execution->all_know_of_failure;
+    if (is_final && (status == FTEN_UNKNOWN_NAME || status == FTEN_BAD_PROGRAM)) {
         ften_describe(&named, status, "at step %d: %s", execution->dataset->timeline.step,
                       execution->error.message);
         memcpy(execution->error.message, named.message, sizeof named.message);

@@ -70,10 +70,11 @@ class XarrayHost(DictHost):
         named = _dimensions_by_letter(data, axes)
         self._component_dimension = named.pop("C", None)
         variables = {str(name): variable for name, variable in data.variables.items()}
+        used = {dimension for each in data.data_vars.values() for dimension in each.dims}
         read = {
             name: variable
             for name, variable in variables.items()
-            if (text.mentions(name, variables) if text else name in data.data_vars)
+            if (text.mentions(name, variables) if text else used.issuperset(variable.dims))
         }
         dimensions = self._sample_dimensions(read)
         asks_for_places = text and text.asks_for_places()

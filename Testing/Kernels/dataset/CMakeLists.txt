@@ -6,7 +6,7 @@ foreach(call malloc calloc realloc ften_aligned_allocate ften_arena_allocate
   target_link_options(ften_test_host INTERFACE LINKER:--wrap=${call})
 endforeach()
 
-foreach(name stencils reductions failures)
+foreach(name stencils reductions failures time)
   ften_add_cmocka_test(dataset_${name} ${name}.c scene.c three_ranks.c)
   if(CMOCKA_LIBRARY)
     target_link_libraries(test_dataset_${name} PRIVATE ften_test_host)

@@ -144,6 +144,7 @@ def test_a_saved_scaling_is_matched_by_name(path):
     [
         ({"Unscaled": "q"}, 'Unscaled names "q", which is not in Arrays'),
         ({"Mask": "p >"}, "Mask: "),
+        ({"Mask": "p > time_mean(p)"}, "Mask sees one step at a time"),
         ({"Mask": "{p, p}"}, "Mask must give one scalar"),
         ({"Mask": "solid > 1"}, 'Mask leaves no sample of "p"'),
         ({"Scaling": "absent.json"}, '"absent.json" as a scaling: No such file'),

@@ -66,6 +66,14 @@ def test_a_formula_on_single_samples_needs_no_grid():
             ft.evaluate(data, program)
 
 
+def test_tensors_and_scalings_align_by_name():
+    data = xr.Dataset({"T": T, "T2": T.transpose()})
+    tensor = ft.to_tensor(data, ["T", "T2"])
+    assert_array_equal(tensor.numpy()[0], [T.transpose("y", "x")] * 2)
+    xr.testing.assert_equal(ft.from_tensor(data, tensor)["T2"], T)
+    assert ft.Scaling.fit(data, "T", mask="x > 2").affines[0].center == T[2:].mean()
+
+
 def test_steps_align_by_name_too():
     first = xr.Dataset({"T": T * MEMBER * coordinate("run", [1, 10, 100])})
     steps = ft.Series([0, 2], [first, 3 * first.transpose()].__getitem__)
