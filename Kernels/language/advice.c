@@ -198,7 +198,7 @@ static const char *mend_for_token(const ften_source *source, const ften_token *p
         return "; write name = value to assign";
     if (token->kind == FTEN_TOKEN_ASSIGN && wants_value && previous->place.end)
         return "; write a = a + b to update a value, and <=, >= or == to compare";
-    if (ften_is_letter(*at) && token->kind != FTEN_TOKEN_NAME)
+    if (ften_is_letter(ften_character_at(at).code) && token->kind != FTEN_TOKEN_NAME)
         return "; write this keyword in double quotes if it names an array";
     return "";
 }

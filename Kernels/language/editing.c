@@ -40,7 +40,9 @@ static ften_span_kind kind_of(const char *text, bool follows_comma, ften_token t
         return token.kind == FTEN_TOKEN_OPEN_ROUND && !token.follows_line_break ? FTEN_SPAN_FUNCTION
                                                                                 : FTEN_SPAN_NAME;
     default:
-        return ften_is_letter(text[token.place.start]) ? FTEN_SPAN_KEYWORD : FTEN_SPAN_OPERATOR;
+        return ften_is_letter(ften_character_at(text + token.place.start).code)
+                   ? FTEN_SPAN_KEYWORD
+                   : FTEN_SPAN_OPERATOR;
     }
 }
 
