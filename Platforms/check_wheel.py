@@ -5,6 +5,7 @@ usage: check_wheel.py FOLDER..., with the unpacked wheel first and then the fold
 
 import os
 import platform
+import subprocess
 import sys
 import tempfile
 import warnings
@@ -67,6 +68,12 @@ def check_cuda_engine() -> None:
         assert out["Result"].tolist() == [0, 2, 4]
 
 
+def check_command(package: Path) -> None:
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.argv[1:])}
+    printed = subprocess.check_output([sys.executable, "-m", "fieldtensor"], env=environment)
+    assert str((package / "plugin/FieldTensor.py").resolve()) in printed.decode(), printed
+
+
 def main() -> None:
     warnings.simplefilter("error", ft.ProgramWarning)
     package = Path(ft.__file__).parent
@@ -79,6 +86,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(suffix=" é 流") as folder:
         check_tensors_and_files(Path(folder))
     check_cuda_engine()
+    check_command(package)
     system = os.confstr("CS_GNU_LIBC_VERSION") if sys.platform == "linux" else sys.platform
     print(
         f"Passed: Python {platform.python_version()}, {system}, NumPy {np.__version__},",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,9 @@ def _onnx_runtime() -> str:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Into a pipe Windows writes its code page, which may lack a letter of the path.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     cpu = _trial(device="cpu", cpu_engine="compiled")
     without = f"none, so the interpreter runs: {cpu['error'] or cpu['fallback']}"
     facts = {
