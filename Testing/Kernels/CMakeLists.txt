@@ -12,6 +12,10 @@ if(WIN32)
   add_link_options(-shared-libgcc) # so that its allocations are not among those made to fail
 endif()
 
+if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES qemu)
+  add_compile_definitions(UNDER_QEMU)
+endif()
+
 # ften_add_test(NAME SOURCE...): a program that needs no test library. Exit code 77 is a skip.
 function(ften_add_test name)
   add_executable(test_${name} ${ARGN})

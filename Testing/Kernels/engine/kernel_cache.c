@@ -153,6 +153,7 @@ TEST(a_damaged_entry_is_replaced)
 
 TEST(many_processes_may_start_at_once)
 {
+    SKIP_UNDER_QEMU();
     for (int i = 0; i < 6; i++)
         if (fork() == 0)
             _exit(!runs_on(FTEN_ENGINE_COMPILED, NULL));

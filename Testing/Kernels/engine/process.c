@@ -77,6 +77,7 @@ TEST(a_thousand_programs_leave_nothing_behind)
 
 TEST(a_forked_child_has_threads_of_its_own)
 {
+    SKIP_UNDER_QEMU();
     assert_true(run_variation(1, FTEN_ENGINE_INTERPRETER, 2));
     pid_t child = fork();
     if (child == 0) {

@@ -22,6 +22,7 @@ __attribute__((noinline)) static char *marked(int64_t mib)
 /* How much the system may take back without asking. */
 static long offered_mib(void)
 {
+    SKIP_UNDER_QEMU();
     FILE *totals = fopen("/proc/self/smaps_rollup", "r");
     long kib = -1;
     for (char line[256]; totals && fgets(line, sizeof line, totals);)

@@ -177,11 +177,13 @@ static void check_in_child(int (*scene)(void))
 
 TEST(the_caller_does_all_while_no_thread_can_start)
 {
+    SKIP_UNDER_QEMU();
     check_in_child(without_room_for_a_stack);
 }
 
 TEST(a_forked_child_starts_its_own_workers)
 {
+    SKIP_UNDER_QEMU();
     check_in_child(forked_after_openmp_and_our_own_threads);
 }
 
