@@ -74,10 +74,21 @@ static bool shows_repeat(evidence sums)
            (sums.asymmetry > alike * step || sums.closed_roughness < sums.open_roughness);
 }
 
-/* Some component must show it, and none may have ends that differ. */
+/* A field that is made from `coords` cannot be looked at, but its axis tells: from one end to the
+ * other of a true period, with no repeat, is never a whole number of half turns. */
+static bool spans_half_turns(const ften_program *program, const ften_grid *grid, int axis)
+{
+    double steps = (double)(ften_length(&grid->whole, axis) - 1);
+    double half_turns = steps * fabs(grid->spacing[axis]) / acos(-1);
+    double whole = round(half_turns);
+    return program->all_reads[FTEN_SPACE_POINTS].positions && whole >= 1 && 2 * whole < steps &&
+           fabs(half_turns - whole) < 1e-6 * whole;
+}
+
+/* The axis or some component must show it, and no component may have ends that differ. */
 static bool repeats_first_plane(const ften_program *program, const ften_piece *piece, int axis)
 {
-    bool is_shown = false;
+    bool is_shown = spans_half_turns(program, piece->grid, axis);
     for (int field = 0; field < program->field_count; field++) {
         const ften_field_type *type = &program->fields[field];
         if (!ften_program_reads_field_in(program, field, FTEN_SPACE_POINTS) ||

@@ -201,3 +201,19 @@ def test_field_data_of_several_tuples():
     result = ft.evaluate(image, "{Properties[0], Properties[indexX + 3], Rows[1, :]}")
     got = support.vtk_to_numpy(result.GetPointData().GetArray("Result"))
     assert got.tolist() == [[9, 6, 3, 4], [9, 5, 3, 4]]
+
+
+def slope_of_a_sine(text, count, border):
+    step = 2 * np.pi / 16
+    arrays = {"f": np.sin(step * np.arange(count)).reshape(1, 1, count)}
+    return ft.evaluate(arrays, text, shape=(1, 1, count), spacing=(step, 1, 1), border=border)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("text", ["ddx(f)", "ddx(sin(coordsX))"])
+def test_a_repeated_end_plane_is_noticed(text):
+    with pytest.warns(ft.ProgramWarning, match="along x the last plane .* use periodic_closed"):
+        slope_of_a_sine(text, 17, "periodic")
+    for count, border in [(17, "periodic_closed"), (16, "periodic")]:
+        slope = slope_of_a_sine(text, count, border)["Result"].ravel()[0]
+        assert slope == pytest.approx(np.sinc(1 / 8), rel=1e-13)
