@@ -191,7 +191,7 @@ void LendCells(vtkDataSet* dataset, Lender& lender, ften_cells& cells)
 #endif
   cells.lists[0] = { FTEN_CELLS_TYPED, grid->GetNumberOfCells(),
     static_cast<const uint8_t*>(types.data), ListsOf(grid->GetCells(), lender) };
-#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 4, 0)
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 20240617) // that of ParaView 5.13
   cells.face_points = ListsOf(grid->GetPolyhedronFaces(), lender);
   cells.cell_faces = ListsOf(grid->GetPolyhedronFaceLocations(), lender);
 #else

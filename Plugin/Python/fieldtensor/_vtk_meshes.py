@@ -75,7 +75,7 @@ def lend_cells(dataset: Any) -> Cells:
     grid = _as_unstructured(dataset)
     types = grid.GetCellTypes() if version >= (9, 6) else grid.GetCellTypesArray()
     cells = Cells((CellList(0, grid.GetNumberOfCells(), _view(types), _lists(grid.GetCells())),))
-    if version < (9, 4):
+    if not hasattr(grid, "GetPolyhedronFaces"):
         return cells._replace(face_stream=(_view(grid.GetFaces()), _view(grid.GetFaceLocations())))
     return cells._replace(
         face_points=_lists(grid.GetPolyhedronFaces()),
