@@ -116,7 +116,7 @@ def with_record(change, channels=2):
         ('"float64"', '"complex64"', '"dtype" must be the name of a real type'),
         ('"name":"b"', '"name":"a"', 'lists "a" twice'),
         ('"name":"a"', '"name":"a\\u0000b"', '"name" must be a text'),
-        pytest.param('"arrays":', '"arrays":' + "[" * 5000, "nested too deeply", id="deep"),
+        pytest.param("[1.0]", "[" * 5000 + "]" * 5000, "nested too deeply", id="deep"),
     ],
 )
 def test_a_damaged_record_is_refused(log, old, new, message):

@@ -5,6 +5,7 @@ docs/from-the-calculator.md lists the exceptions, which are pinned at the end.
 
 import fieldtensor as ft
 import numpy as np
+import paraview
 import pytest
 from harness import assert_close
 from paraview.modules.vtkPVVTKExtensionsFiltersGeneral import vtkPVArrayCalculator
@@ -166,6 +167,9 @@ def test_refusal_says_what_to_write(image, formula, mend):
 @pytest.mark.parametrize(("formula", "equivalent"), DIFFERENT.items())
 def test_documented_differences(image, formula, equivalent):
     expected = stock(image, formula)
+    if formula.endswith("[2]") and paraview.__version__ >= "6":
+        assert_same(ours(image, formula), expected, formula)
+        return
     assert_same(ours(image, equivalent), expected, equivalent)
     assert not np.array_equal(ours(image, formula), expected)
 
