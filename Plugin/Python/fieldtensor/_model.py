@@ -6,6 +6,7 @@ import importlib.util
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequence
+from importlib.machinery import PathFinder
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,7 +51,9 @@ class Application(NamedTuple):
 
 def runtime_folder() -> bytes | None:
     """Of the package onnxruntime, whose library is loaded without importing it."""
-    package = importlib.util.find_spec("onnxruntime")
+    # The plugin's package may lie off the path, with that one unpacked beside it.
+    beside = [os.path.dirname(os.path.dirname(__file__))]
+    package = importlib.util.find_spec("onnxruntime") or PathFinder.find_spec("onnxruntime", beside)
     return os.fsencode(os.path.dirname(package.origin)) if package and package.origin else None
 
 

@@ -7,6 +7,7 @@ import fieldtensor as ft
 import numpy as np
 from contenders import make_image
 from fieldtensor import _paraview
+from fieldtensor._paraview import client
 from jobs import BY_NAME, make_inputs
 from paraview import servermanager, simple
 from suite import Figure, seconds
@@ -17,6 +18,7 @@ IN_PARAVIEW = True
 
 def offer_python_proxies():
     """Under other names, so that both plugins take turns in one process."""
+    client.watch_proxies()
     definitions = servermanager.ProxyManager().GetProxyDefinitionManager()
     for algorithm in (_paraview.TensorCalculator, _paraview.StackChannels):
         name = algorithm.__name__
@@ -30,6 +32,7 @@ def create(name, source, settings):
     proxy = servermanager._getPyProxy(servermanager.CreateProxy("filters", name))
     proxy.Input = source
     simple.SetProperties(proxy, **settings)
+    servermanager.ProxyManager().RegisterProxy("sources", name, proxy)
     proxy.UpdatePipeline()
     assert ft.report(proxy)["error"] is None
     return proxy
@@ -54,7 +57,8 @@ def compare(name, job, shape, rounds=21, **settings):
     assert proxies["Py"].GetClientSideObject().IsA("vtkPythonAlgorithm")
     times = seconds({kind: partial(run, proxy) for kind, proxy in proxies.items()}, rounds)
     assert np.array_equal(*map(last_array, proxies.values()))
-    simple.Delete(source)
+    for proxy in (*proxies.values(), source):
+        simple.Delete(proxy)
     return times.values()
 
 
@@ -66,6 +70,11 @@ def measure():
         settings = {"Program": job.program, "CPUEngine": "compiled"}
         compiled, python = compare("TensorCalculator", job, large, **settings)
         yield Figure(f"`{job.title}`: times the C++ plugin's", python / compiled, at_most=1.1)
+    settings = {"Program": "q_criterion(U)", "CPUEngine": "compiled"}
+    compiled, python = compare("TensorCalculator", BY_NAME["q_criterion"], (512,) * 3, **settings)
+    yield Figure(
+        "`q_criterion(U)` at 512^3: times the C++ plugin's", python / compiled, at_most=1.1
+    )
     settings = {"Arrays": ["p", "U"], "Normalize": "standard"}
     compiled, python = compare("StackChannels", BY_NAME["standardised"], large, **settings)
     yield Figure("Stack Channels: times the C++ plugin's", python / compiled, at_most=1.1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
 from typing import Any, ClassVar
 from xml.etree.ElementTree import Element
@@ -11,6 +12,14 @@ from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
 from .. import _native
 from . import proxy_xml
 
+EMPTY_REPORT: dict[str, Any] = json.loads(_native.empty_report()[0])
+
+_HANDLERS = {
+    "REQUEST_DATA_OBJECT": "RequestDataObject",
+    "REQUEST_INFORMATION": "RequestInformation",
+    "REQUEST_UPDATE_EXTENT": "RequestUpdateExtent",
+    "REQUEST_DATA": "RequestData",
+}
 _TYPES = {"IntVectorProperty": int, "DoubleVectorProperty": float, "StringVectorProperty": str}
 
 
@@ -68,7 +77,7 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def __init__(self, inputs: int, output_type: str | None) -> None:
         super().__init__(inputs, "vtkDataObject", int(output_type is not None), output_type)
         self.properties = dict(self._defaults)
-        self.report = _native.empty_report()[0]
+        self.report = EMPTY_REPORT
         self.values = ""
 
     def change(self, name: str, value: Any) -> None:
@@ -81,8 +90,13 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
         """AttributeType, as the runtime's choice."""
         return int(self.properties["AttributeType"]) + 1
 
+    def ProcessRequest(self, request: Any, inputs: Any, outputs: Any) -> int:
+        """As the base class's, whose many questions take a tenth of a fast job's time."""
+        handler = _HANDLERS.get(request.GetRequest().GetName())
+        return int(getattr(self, handler)(request, inputs, outputs)) if handler else 1
+
     def GetReport(self) -> str:
-        return self.report
+        return json.dumps(self.report, ensure_ascii=False)
 
     def GetValues(self) -> str:
         return self.values

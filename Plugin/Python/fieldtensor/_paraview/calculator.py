@@ -98,7 +98,7 @@ class TensorCalculator(Filter):
         is_grid = data is not None and data.GetExtentType() == 1  # VTK_3D_EXTENT
         has_layers = is_grid or (data is not None and data.IsA("vtkCompositeDataSet"))
         layers = needs.ghost_layers if has_layers else demand.ghost_layers
-        into.Set(Keys.UPDATE_NUMBER_OF_GHOST_LEVELS(), layers)
+        Keys.UPDATE_NUMBER_OF_GHOST_LEVELS().Set(into, layers)
         if needs.reads_other_steps and pipeline.step_times(into):
             self._steps.request(into, out)
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from paraview.modules.vtkRemotingServerManager import (
@@ -26,6 +27,8 @@ def _refresh(proxy: Any, _: str) -> None:
 
 
 def _adopt(proxy: Any) -> None:
+    if not _is_ours(proxy):
+        return
     proxy.AddObserver("UpdateDataEvent", _refresh)
     # Its hints are part of the definition. Later proxies get a copy, so these are its own.
     hints = proxy.GetHints()
@@ -37,7 +40,11 @@ def _adopt(proxy: Any) -> None:
 
 
 def _plot_against_key(display: Any) -> None:
-    if not all(map(display.GetProperty, ("Input", "XArrayName", "SeriesVisibility"))):
+    if not all(map(display.GetProperty, ("Input", "UseIndexForXAxis", "SeriesVisibility"))):
+        return
+    # A chart from a state, or one that Undo brings back, keeps its own choices.
+    is_loaded = display.GetSessionProxyManager().GetInLoadXMLState()
+    if is_loaded or not vtkSMPropertyHelper(display, "UseIndexForXAxis").GetAsInt():
         return
     table = vtkSMPropertyHelper(display, "Input").GetAsProxy()
     if _is_ours(table) and table.GetProperty("KeyColumn"):
@@ -61,23 +68,24 @@ def _registered(session: Any, group: str) -> list[Any]:
 class _Watcher:
     """The event does not tell Python which proxy is new, so it remembers those that are not."""
 
-    def __init__(self) -> None:
+    def __init__(self, group: str, welcome: Callable[[Any], None]) -> None:
+        self._group, self._welcome = group, welcome
         self._known: set[tuple[str, int]] = set()
+        self._count: int | None = None
 
-    def __call__(self, manager: Any, _: str) -> None:
-        if (session := manager.GetActiveSessionProxyManager()) is None:
-            return
-        earlier, self._known = self._known, set()
-        for group in ("sources", "representations"):
-            for proxy in _registered(session, group):
-                self._known.add(identity := (proxy.__this__, proxy.GetGlobalID()))
-                if identity in earlier:
-                    continue
-                if _is_ours(proxy):
-                    _adopt(proxy)
-                elif not session.GetInLoadXMLState():
-                    _plot_against_key(proxy)
+    def __call__(self, manager: Any, event: str) -> None:
+        session = manager.GetActiveSessionProxyManager()
+        if session is None or event == "UnRegisterEvent":
+            self._count = None
+        elif (count := session.GetNumberOfProxies(self._group)) != self._count:
+            present = {(p.__this__, p.GetGlobalID()): p for p in _registered(session, self._group)}
+            new = [proxy for identity, proxy in present.items() if identity not in self._known]
+            self._known, self._count = set(present), count
+            for proxy in new:
+                self._welcome(proxy)
 
 
 def watch_proxies() -> None:
-    vtkSMProxyManager.GetProxyManager().AddObserver("RegisterEvent", _Watcher())
+    for watcher in (_Watcher("sources", _adopt), _Watcher("representations", _plot_against_key)):
+        for event in ("RegisterEvent", "UnRegisterEvent"):
+            vtkSMProxyManager.GetProxyManager().AddObserver(event, watcher)

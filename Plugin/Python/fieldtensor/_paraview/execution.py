@@ -8,13 +8,12 @@ from typing import Any
 
 from vtkmodules.vtkCommonCore import vtkOutputWindow
 
-from .. import _native
 from .._errors import Error
 from .._host import Host
 from .._program import RunOptions
 from .._vtk_host import VTKHost
 from . import pipeline
-from .algorithm import Algorithm
+from .algorithm import EMPTY_REPORT, Algorithm
 
 
 class Execution:
@@ -22,7 +21,7 @@ class Execution:
 
     def __init__(self, algorithm: Algorithm, into: Any, out: Any) -> None:
         self.algorithm, self.into, self.out = algorithm, into, out
-        self.report: dict[str, Any] = json.loads(_native.empty_report()[0])
+        self.report = dict(EMPTY_REPORT)
         self.values = "{}"
         self.is_aborted = False
         self.wanted_step = -1
@@ -75,8 +74,7 @@ class Execution:
         self.is_aborted, self.wanted_step = is_aborted, wanted_step
 
     def publish(self) -> None:
-        self.algorithm.report = json.dumps(self.report, ensure_ascii=False)
-        self.algorithm.values = self.values
+        self.algorithm.report, self.algorithm.values = self.report, self.values
 
     def log(self, with_warnings: bool = True) -> None:
         """The warnings, and the error unless the user has aborted."""

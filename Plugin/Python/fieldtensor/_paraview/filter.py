@@ -52,7 +52,7 @@ class Filter(Algorithm, is_proxy=False):
         # Borders and reductions belong to the whole dataset, however little of it is wanted.
         into = inputs[0].GetInformationObject(0)
         pipeline.ask_for_whole_extent(into)
-        into.Set(Keys.EXACT_EXTENT(), 0)
+        Keys.EXACT_EXTENT().Set(into, 0)
         self.request(into, outputs.GetInformationObject(0))
         return 1
 

@@ -16,7 +16,10 @@ from .._host import Demand
 
 
 def value_of(information: Any, key: Any) -> Any:
-    return information.Get(key) if information is not None and information.Has(key) else None
+    """The key is asked, since choosing among the information's many overloads is slow."""
+    if information is None or not key.Has(information):
+        return None
+    return information.Get(key) if hasattr(key, "Length") else key.Get(information)
 
 
 def step_times(into: Any) -> tuple[float, ...]:
@@ -29,7 +32,8 @@ def asked_time(information: Any) -> float | None:
 
 
 def is_temporal(information: Any) -> bool:
-    return any(value_of(information, key) for key in (Keys.TIME_STEPS(), Keys.TIME_RANGE()))
+    keys = (Keys.TIME_STEPS(), Keys.TIME_RANGE())
+    return information is not None and any(key.Has(information) for key in keys)
 
 
 def time_of(data: Any, into: Any, out: Any) -> float:
@@ -50,8 +54,8 @@ def demand_of(into: Any, out: Any) -> Demand:
 
 def ask_for_whole_extent(into: Any) -> None:
     """With several pieces, the source still makes only this rank's share of it."""
-    if into.Has(Keys.WHOLE_EXTENT()):
-        into.Set(Keys.UPDATE_EXTENT(), into.Get(Keys.WHOLE_EXTENT()), 6)
+    if whole := value_of(into, Keys.WHOLE_EXTENT()):
+        Keys.UPDATE_EXTENT().Set(into, whole, 6)
 
 
 def ask_for_own_piece(into: Any) -> None:

@@ -32,12 +32,16 @@ def _use_stock_widgets(configuration: Element) -> None:
         if visibility := {"Report": "advanced", "Values": "default"}.get(each.attrib["name"]):
             each.set("panel_visibility", visibility)
             SubElement(SubElement(each, "Hints"), "Widget", type="multi_line")
+        is_list = each.tag == "StringVectorProperty" and "repeat_command" in each.attrib
+        if is_list and each.get("panel_visibility") != "never":  # its widget has no label
+            group = SubElement(configuration[0][0], "PropertyGroup", label=each.attrib["label"])
+            SubElement(group, "Property", name=each.attrib["name"])
 
 
 def _wrap_writer(configuration: Element, python_class: dict[str, str]) -> None:
     """A Python writer cannot be given a time to write, so it goes inside one of ParaView's."""
     outer = configuration[0][0]
-    inner = SubElement(outer, "SubProxy")
+    outer.insert(0, inner := Element("SubProxy"))  # before any group that names its properties
     algorithm = SubElement(inner, "SourceProxy", python_class, name="Writer")
     exposed = SubElement(inner, "ExposedProperties")
     for each in properties(configuration):
