@@ -24,7 +24,7 @@ if(NOT "Filters" IN_LIST FIELDTENSOR_OMIT)
     set(FIELDTENSOR_HAS_Filters ON)
   else()
     set(FIELDTENSOR_HAS_Qt OFF)
-    find_package(VTK 9.2 QUIET COMPONENTS CommonCore CommonDataModel CommonExecutionModel
+    find_package(VTK 9.3 QUIET COMPONENTS CommonCore CommonDataModel CommonExecutionModel
                                           FiltersCore FiltersParallelDIY2 ParallelCore jsoncpp)
     set(FIELDTENSOR_HAS_Filters ${VTK_FOUND})
   endif()
@@ -36,7 +36,7 @@ if(NOT "Python" IN_LIST FIELDTENSOR_OMIT)
 endif()
 
 set(needs_Python "Python 3 with its headers")
-set(needs_Filters "ParaView 5.11 or VTK 9.2, or later")
+set(needs_Filters "ParaView 5.11 or VTK 9.3, or later")
 set(needs_Plugin "the development files of ParaView 5.11 or later")
 set(needs_Qt "a ParaView with Qt, and Qt's development files")
 message(STATUS "FieldTensor: Kernels: yes")

@@ -9,7 +9,7 @@
 static const double seconds_between_checks = 0.05;
 
 /* An event is dear in ParaView, but it is also the user's only chance to abort. */
-static const double fraction_between_events = 0.1;
+static const double fraction_between_events = 0.05;
 
 static double seconds_now(void)
 {
