@@ -7,7 +7,9 @@ enum {
     LINE_BYTES = 64
 };
 
-typedef uint64_t line __attribute__((vector_size(LINE_BYTES), aligned(8), may_alias));
+/* In halves: without AVX-512, GCC takes a vector of a whole line through the stack. */
+typedef uint64_t half __attribute__((vector_size(LINE_BYTES / 2), aligned(8), may_alias));
+typedef half line[2];
 
 typedef struct stream {
     line *data;
@@ -24,18 +26,22 @@ WIDEST_VECTORS static uint64_t pass_over(const stream *inputs, int input_count,
                                          const stream *outputs, int output_count, int64_t first,
                                          int64_t end)
 {
-    line mixed = {0};
+    half low = {0}, high = {0};
     for (int64_t at = first; at < end; at++) {
         for (const stream *input = inputs; input < inputs + input_count; input++)
-            for (int64_t i = 0; i < input->components; i++)
-                mixed ^= input->data[at * input->components + i];
+            for (int64_t i = 0; i < input->components; i++) {
+                low ^= input->data[at * input->components + i][0];
+                high ^= input->data[at * input->components + i][1];
+            }
         for (const stream *output = outputs; output < outputs + output_count; output++)
-            for (int64_t i = 0; i < output->components; i++)
-                output->data[at * output->components + i] = mixed;
+            for (int64_t i = 0; i < output->components; i++) {
+                output->data[at * output->components + i][0] = low;
+                output->data[at * output->components + i][1] = high;
+            }
     }
     uint64_t all = 0;
-    for (int lane = 0; lane < LINE_BYTES / 8; lane++)
-        all ^= mixed[lane];
+    for (int lane = 0; lane < LINE_BYTES / 16; lane++)
+        all ^= low[lane] ^ high[lane];
     return all;
 }
 
