@@ -91,6 +91,8 @@ static ften_status agree_on_progress(ften_frame *frame, int supply)
     if (most_done && most_done + most_left == step_count)
         return FTEN_OK;
     start_again(self);
+    const ften_run_options *options = &frame->execution->options;
+    int threads = ften_thread_count(options->threads, options->node_rank_count);
     for (int i = 0; i < frame->task_count; i++) {
         const ften_task *task = &frame->tasks[i];
         int64_t count = ften_count_of_result(frame, task, supply);
@@ -101,6 +103,7 @@ static ften_status agree_on_progress(ften_frame *frame, int supply)
             (ften_time_tally){.kind = own->kind,
                               .count = count,
                               .components = own->components,
+                              .threads = threads,
                               .real = own->is_sampled ? task->program->real : FTEN_FLOAT64};
         FTEN_TRY(ften_time_tally_start(&self->tallies[i], &frame->execution->error));
     }
@@ -122,11 +125,10 @@ static ften_status add_step(ften_execution *execution, int supply, const ften_st
     /* Two supplies of one program may be the same function, spelt in two ways. */
     if (self->next_step != timeline->step)
         return FTEN_OK;
-    int threads = ften_thread_count(execution->options.threads, execution->options.node_rank_count);
     for (int i = 0; i < self->tally_count; i++)
         if (values[i].count)
             ften_time_tally_add(&self->tallies[i], &values[i],
-                                timeline->step ? times[0] - times[-1] : 0, threads);
+                                timeline->step ? times[0] - times[-1] : 0);
     self->next_step++;
     return FTEN_OK;
 }

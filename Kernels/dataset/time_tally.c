@@ -38,6 +38,24 @@ static int64_t size_of(const ften_time_tally *tally)
     return tally->count * tally->components;
 }
 
+static int64_t task_count(int64_t length)
+{
+    return (length + TASK - 1) / TASK;
+}
+
+static void clear_task(void *context, int64_t task, int thread)
+{
+    (void)thread;
+    const ften_time_tally *tally = context;
+    int64_t size = size_of(tally), end = ften_min((task + 1) * TASK, size);
+    for (int which = 0; which < state_count(tally->kind); which++) {
+        bool is_sum =
+            counts_steps(tally->kind) || (tally->kind == FTEN_SUPPLY_TIME_INTEGRAL && !which);
+        for (int64_t i = task * TASK; i < end; i++)
+            tally->states[which * size + i] = is_sum ? 0 : NAN;
+    }
+}
+
 ften_status ften_time_tally_start(ften_time_tally *tally, ften_error *error)
 {
     int64_t size = size_of(tally);
@@ -45,12 +63,7 @@ ften_status ften_time_tally_start(ften_time_tally *tally, ften_error *error)
                                 (void **)&tally->states, error));
     if (counts_steps(tally->kind) && !(tally->gaps = calloc((size_t)size, sizeof *tally->gaps)))
         return ften_fail_memory(error);
-    for (int which = 0; which < state_count(tally->kind); which++) {
-        bool is_sum =
-            counts_steps(tally->kind) || (tally->kind == FTEN_SUPPLY_TIME_INTEGRAL && !which);
-        for (int64_t i = 0; i < size; i++)
-            tally->states[which * size + i] = is_sum ? 0 : NAN;
-    }
+    ften_parallel_for(tally->threads, task_count(size), clear_task, tally);
     return FTEN_OK;
 }
 
@@ -144,6 +157,9 @@ static void add_task(void *context, int64_t task, int thread)
 {
     (void)thread;
     const addition *job = context;
+    /* Going back and forth, a step starts with the states that are still in the cache. */
+    if (job->tally->step_count % 2)
+        task = task_count(job->length) - 1 - task;
     int64_t end = ften_min((task + 1) * TASK, job->length);
     for (int64_t first = task * TASK; first < end; first += RUN)
         job->add_run(job, first, (int)ften_min(RUN, end - first));
@@ -158,8 +174,7 @@ static bool are_tuples(const ften_view *views, int components)
     return true;
 }
 
-void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values, double elapsed,
-                         int threads)
+void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values, double elapsed)
 {
     addition job = {.tally = tally, .values = *values, .elapsed = elapsed};
     if (values->mask && values->mask->shape.strides[0] == 0) {
@@ -175,7 +190,7 @@ void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values,
                     are_tuples(values->values, values->components);
     job.add_run = is_plain ? add_run_of_values : add_run_of_samples;
     job.length = is_plain ? size_of(tally) : tally->count;
-    ften_parallel_for(threads, (job.length + TASK - 1) / TASK, add_task, &job);
+    ften_parallel_for(tally->threads, task_count(job.length), add_task, &job);
 }
 
 static void release_states(ften_time_tally *tally)
@@ -186,13 +201,12 @@ static void release_states(ften_time_tally *tally)
     tally->gaps = NULL;
 }
 
-ften_status ften_time_tally_finish(ften_time_tally *tally, ften_error *error)
+static void finish_task(void *context, int64_t task, int thread)
 {
-    if (tally->result)
-        return FTEN_OK;
-    int64_t size = size_of(tally);
-    FTEN_TRY(ften_host_allocate(size, ften_dtype_size(tally->real), &tally->result, error));
-    for (int64_t i = 0; i < size; i++) {
+    (void)thread;
+    const ften_time_tally *tally = context;
+    int64_t size = size_of(tally), end = ften_min((task + 1) * TASK, size);
+    for (int64_t i = task * TASK; i < end; i++) {
         double value = tally->states[i];
         if (tally->kind == FTEN_SUPPLY_TIME_MEAN)
             value /= tally->step_count - tally->gaps[i];
@@ -203,6 +217,15 @@ ften_status ften_time_tally_finish(ften_time_tally *tally, ften_error *error)
         else
             ((double *)tally->result)[i] = value;
     }
+}
+
+ften_status ften_time_tally_finish(ften_time_tally *tally, ften_error *error)
+{
+    if (tally->result)
+        return FTEN_OK;
+    int64_t size = size_of(tally);
+    FTEN_TRY(ften_host_allocate(size, ften_dtype_size(tally->real), &tally->result, error));
+    ften_parallel_for(tally->threads, task_count(size), finish_task, tally);
     release_states(tally);
     return FTEN_OK;
 }

@@ -9,6 +9,7 @@ typedef struct ften_time_tally {
     ften_supply_kind kind;
     int64_t count;
     int components;
+    int threads;
     ften_dtype real; /* of the result */
     int step_count;  /* that were added */
     double *states;  /* until it is finished */
@@ -19,8 +20,7 @@ typedef struct ften_time_tally {
 ften_status ften_time_tally_start(ften_time_tally *tally, ften_error *error);
 
 /* `elapsed` is the time since the step before. NaN, invalid and masked values do not count. */
-void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values, double elapsed,
-                         int threads);
+void ften_time_tally_add(ften_time_tally *tally, const ften_step_values *values, double elapsed);
 
 ften_status ften_time_tally_finish(ften_time_tally *tally, ften_error *error);
 

@@ -70,17 +70,31 @@ static inline __attribute__((always_inline)) void scatter(const ften_sample_bloc
                         keeps_least);
 }
 
-/* The usual case, a plain sum of packed reals by integer labels, with the bits of the general one.
- */
-static bool add_plain_sums(const keyed_plan *plan, const ften_sample_block *block, int part)
+static bool sums_packed_reals(const ften_tally_lane *lane, const ften_sample_block *block)
+{
+    const ften_sample_column *column = &block->box->columns[lane->column];
+    return lane->terms == FTEN_TERMS_SUMS && column->dtype >= FTEN_FLOAT32 &&
+           column->steps[0] == (int64_t)ften_dtype_size(column->dtype);
+}
+
+/* Without weights, such a lane needs no rows of terms, and gets the same bits. */
+static void sum_by_integers(const ften_tally_lane *lane, const ften_sample_block *block,
+                            ften_integer_keys keys, ften_bins span, ften_pair *pairs)
+{
+    bool is_double = block->box->columns[lane->column].dtype == FTEN_FLOAT64;
+    ften_best_statistics_loops()->sum_by_integers[is_double](
+        keys, ften_block_data(block, lane->column), block->length, (int64_t)span.low, span.count,
+        pairs);
+}
+
+/* The usual case, one plain sum by integer labels, needs no row of groups either. */
+static bool add_by_labels(const keyed_plan *plan, const ften_sample_block *block, int part)
 {
     const ften_tally *tally = plan->tally;
     const ften_sample_column *columns = block->box->columns;
-    const ften_sample_column *column = &columns[tally->lanes->column];
-    if (plan->index->kind != FTEN_KEYS_IN_SPAN || tally->lane_count > 1 ||
-        tally->lanes->terms != FTEN_TERMS_SUMS || tally->dimensions ||
+    if (plan->index->kind != FTEN_KEYS_IN_SPAN || tally->lane_count > 1 || tally->dimensions ||
         columns[FTEN_COLUMN_MASK].data || columns[FTEN_COLUMN_WEIGHT].data ||
-        column->dtype < FTEN_FLOAT32 || column->steps[0] != (int64_t)ften_dtype_size(column->dtype))
+        !sums_packed_reals(tally->lanes, block))
         return false;
     int64_t buffer[FTEN_BLOCK_LENGTH];
     ften_integer_keys keys = ften_read_integer_keys(block, buffer);
@@ -88,9 +102,7 @@ static bool add_plain_sums(const keyed_plan *plan, const ften_sample_block *bloc
     if (!keys.data || !memcmp(keys.data, (const char *)keys.data + keys.size,
                               (size_t)(block->length - 1) * keys.size))
         return false;
-    ften_best_statistics_loops()->sum_by_integers[column->dtype == FTEN_FLOAT64](
-        keys, ften_block_data(block, tally->lanes->column), block->length,
-        (int64_t)plan->index->bins.low, plan->index->bins.count, pairs_of(plan, part));
+    sum_by_integers(tally->lanes, block, keys, plan->index->bins, pairs_of(plan, part));
     return true;
 }
 
@@ -98,7 +110,7 @@ static void add_block(void *context, const ften_sample_block *block, int part, i
 {
     (void)thread;
     const keyed_plan *plan = context;
-    if (add_plain_sums(plan, block, part))
+    if (add_by_labels(plan, block, part))
         return;
     const ften_tally *tally = plan->tally;
     bool keeps_least = ften_keeps_least(tally);
@@ -110,6 +122,12 @@ static void add_block(void *context, const ften_sample_block *block, int part, i
     bool is_run = is_one_group(rows.groups, count);
     for (int l = 0; l < tally->lane_count; l++) {
         ften_pair *restrict pairs = pairs_of(plan, part) + l * (tally->group_count + 1);
+        if (!is_run && !weights && sums_packed_reals(&tally->lanes[l], block)) {
+            sum_by_integers(&tally->lanes[l], block,
+                            (ften_integer_keys){rows.groups, sizeof(int32_t)},
+                            (ften_bins){.count = (int32_t)tally->group_count}, pairs);
+            continue;
+        }
         ften_gather_frames(&tally->lanes[l], count, &rows);
         ften_term_rows terms = ften_make_block_terms(&tally->lanes[l], block, weights, &rows);
         if (is_run)

@@ -12,6 +12,7 @@
 enum {
     CHAINS = 16, /* independent running sums, which hide the latency of an addition */
     CACHE_LINE_BYTES = 64,
+    MOST_CACHED_GROUPS = 32768,
     NEAR_BYTES = 2048 /* how far a loop that runs straight on prefetches */
 };
 
@@ -171,9 +172,16 @@ static void add_doubles(const void *values, int count, double *sums, uintptr_t a
     {                                                                                              \
         const type *restrict x = values;                                                           \
         int has_nan = 0;                                                                           \
-        for (int i = 0; i < count; i++) {                                                          \
-            has_nan |= x[i] != x[i] ? 1 : 0;                                                       \
-            sums[i] += x[i] == x[i] ? x[i] : 0;                                                    \
+        for (int start = 0; start < count; start += 4 * CHAINS) {                                  \
+            int end = start + 4 * CHAINS < count ? start + 4 * CHAINS : count;                     \
+            for (int i = start; i < end; i += CHAINS) {                                            \
+                fetch((uintptr_t)x + NEAR_BYTES, i, sizeof *x);                                    \
+                fetch((uintptr_t)sums + NEAR_BYTES, i, sizeof *sums);                              \
+            }                                                                                      \
+            for (int i = start; i < end; i++) {                                                    \
+                has_nan |= x[i] != x[i] ? 1 : 0;                                                   \
+                sums[i] += x[i] == x[i] ? x[i] : 0;                                                \
+            }                                                                                      \
         }                                                                                          \
         return has_nan;                                                                            \
     }
@@ -327,6 +335,9 @@ INLINE void add_by_integers(const void *keys, size_t key_size, const void *value
     for (; i + CHAINS <= count; i += CHAINS) {
         fetch((uintptr_t)keys + NEAR_BYTES, i, key_size);
         fetch((uintptr_t)values + NEAR_BYTES, i, size);
+        if (group_count > MOST_CACHED_GROUPS && i + 3 * CHAINS <= count)
+            for (int n = i + 2 * CHAINS; n < i + 3 * CHAINS; n++)
+                __builtin_prefetch(&pairs[group_of(key_at(keys, n, key_size), low, group_count)]);
 #pragma GCC unroll 16
         for (int n = 0; n < CHAINS; n++)
             add_to_group(value_at(values, i + n, size),

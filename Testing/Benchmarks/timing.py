@@ -1,5 +1,6 @@
 """Timing that does not depend on what ran just before."""
 
+import ctypes
 import statistics
 import time
 from pathlib import Path
@@ -39,6 +40,7 @@ def _memory(key):
 
 def peak_growth(run):
     """How many bytes more the process holds at the worst moment of a call."""
+    ctypes.CDLL(None).malloc_trim(0)  # or the call would grow into what earlier ones freed
     Path("/proc/self/clear_refs").write_text("5")
     before = _memory("VmRSS")
     run()

@@ -1,4 +1,4 @@
-"""Time averages of a 64^3 float32 vector."""
+"""Time averages of a float32 vector."""
 
 import subprocess
 import sys
@@ -22,14 +22,14 @@ def peak_memory(step_count):
     return int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, str(step_count)]))
 
 
-def images(count):
+def images(count, side):
     from vtkmodules.util.numpy_support import numpy_to_vtk
     from vtkmodules.vtkCommonDataModel import vtkImageData
 
     for step in range(count):
         image = vtkImageData()
-        image.SetDimensions([SIDE] * 3)
-        array = numpy_to_vtk(np.random.default_rng(step).random((SIDE**3, 3), np.float32))
+        image.SetDimensions([side] * 3)
+        array = numpy_to_vtk(np.random.default_rng(step).random((side**3, 3), np.float32))
         array.SetName("U")
         image.GetPointData().AddArray(array)
         yield image
@@ -55,12 +55,7 @@ def source_of(steps):
     return Source(nInputPorts=0, outputType="vtkImageData")
 
 
-def measure():
-    yield Figure("Peak memory of 200 steps, against 20", peak_memory(200) / peak_memory(20), 1.05)
-    general = peer("vtkmodules.vtkFiltersGeneral")
-    if not general:
-        return
-    steps = list(images(100))
+def race(general, side, steps):
     source, stock = source_of(steps), general.vtkTemporalStatistics()
     stock.SetInputConnection(source.GetOutputPort())
     for statistic in ("Minimum", "Maximum", "StandardDeviation"):
@@ -77,6 +72,17 @@ def measure():
 
     np.testing.assert_allclose(np.asarray(ours()), np.asarray(theirs()), atol=1e-5)
     times = seconds({"ours": ours, "theirs": theirs}, rounds=5)
-    yield Figure("`time_mean(U)`: milliseconds a step", 1e3 * times["ours"] / len(steps))
-    ratio = times["theirs"] / times["ours"]
-    yield Figure("Times faster than Temporal Statistics, with only its mean on", ratio, at_least=1)
+    what = f"`time_mean(U)`, {len(steps)} steps of {side}^3"
+    yield Figure(f"{what}: milliseconds a step", 1e3 * times["ours"] / len(steps))
+    yield Figure(
+        f"{what}: times faster than Temporal Statistics with only its mean on",
+        times["theirs"] / times["ours"],
+        at_least=1,
+    )
+
+
+def measure():
+    yield Figure("Peak memory of 200 steps, against 20", peak_memory(200) / peak_memory(20), 1.05)
+    if general := peer("vtkmodules.vtkFiltersGeneral"):
+        yield from race(general, 64, list(images(100, 64)))
+        yield from race(general, 128, list(images(10, 128)) * 5)

@@ -122,6 +122,17 @@ def test_by(labels, precision, rng):
         assert_close(fields[text], expected[places], 1e-11, text)
 
 
+@pytest.mark.parametrize("dtype", [np.int16, np.int32, np.int64, np.float32])
+def test_plain_sums_by_many_labels(dtype, precision, rng):
+    key = rng.integers(-30000, 30000, 5003).astype(dtype)
+    x = rng.integers(1, 9, key.size).astype(precision)
+    x[::7] = np.nan
+    keys, places = np.unique(key, return_inverse=True)
+    columns = table_of({"x": x, "k": key}, ["field_sum(x, by: k)", "field_count(x, by: k)"])
+    expected = keys, np.bincount(places, np.nan_to_num(x)), np.bincount(places, ~np.isnan(x))
+    np.testing.assert_array_equal(list(columns.values()), expected)
+
+
 def test_a_sample_in_no_group_sees_nan():
     arrays = {"x": np.array([1.0, 2, 4, 8, np.nan]), "k": np.array([0, np.nan, -0.0, 5, 7])}
     nan = np.nan

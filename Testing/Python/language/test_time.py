@@ -109,6 +109,17 @@ def test_a_session_keeps_an_average_until_its_formula_or_its_data_changes():
         assert_allclose(loads_for("time_mean(k * p)", field_data={"k": k})[0], k * P.mean(0))
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_long_arrays_with_a_few_gaps(dtype):
+    p = np.random.default_rng(2).integers(0, 9, (4, 100_003)).astype(dtype)
+    p[1, 5::40_000] = p[2, -1] = np.nan
+    out = ft.evaluate(
+        ft.Series(range(4), lambda step: {"p": p[step]}), "m = time_mean(p); s = time_std(p)"
+    )
+    assert_allclose(out["m"], np.nanmean(p, 0, float), 1e-7)
+    assert_allclose(out["s"], np.nanstd(p, 0, float), 1e-7)
+
+
 def test_steps_are_let_go_as_the_sweep_goes_on():
     alive, most = [], []
 
