@@ -5,7 +5,8 @@
 #include "model/answer_image.h"
 
 enum {
-    TRIAL_LENGTH = 32 /* cheap, and five poolings by 2 divide it */
+    TRIAL_LENGTH = 32,  /* cheap, and five poolings by 2 divide it */
+    SURE_COARSENING = 4 /* beyond it the trial may mislead: patches of 14 and of 16 both give 2 */
 };
 
 typedef struct preview {
@@ -55,6 +56,14 @@ static ften_status try_small_box(ften_model_job *job, const ften_model_grid *gri
     return try_box(job, grid, box, true);
 }
 
+static bool is_trial_sure(const ften_model_job *job)
+{
+    for (int letter = 0; letter < 3; letter++)
+        if (!job->input.lengths[letter] && job->answer.coarser[letter] > SURE_COARSENING)
+            return false;
+    return true;
+}
+
 static ften_status find_whether_grid_is_kept(ften_execution *execution, void *context)
 {
     preview *self = context;
@@ -85,7 +94,7 @@ static ften_status find_answer_image(ften_execution *execution, void *context)
                               ften_first(&samples, 2)};
     const ften_model_grid grid = ften_model_grid_of(&job->input, samples);
     samples = ften_extent_moved(samples, corner, -1);
-    if (try_small_box(job, &grid) != FTEN_OK ||
+    if (try_small_box(job, &grid) != FTEN_OK || !is_trial_sure(job) ||
         ften_check_coarsening(&job->answer, &grid, error) != FTEN_OK) {
         ften_tiling axes[3];
         FTEN_TRY(

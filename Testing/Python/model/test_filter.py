@@ -73,6 +73,18 @@ def test_the_pipeline_is_told_of_a_new_image(log, cells, network):
     assert log.GetOutput() == ""
 
 
+def test_patches_of_14_are_not_announced_as_patches_of_16(log):
+    values, path = noise(1, 1, 112, 224), free(1, 2).pool(14).save()
+    np.save("a.npy", values)
+    reader = simple.NumPyTensorReader(FileName="a.npy", Axes="CZYX")
+    applied = simple.ApplyModel(reader, Model=path, Arrays="a")
+    applied.UpdatePipelineInformation()
+    told = applied.GetClientSideObject().GetOutputInformation(0)
+    assert told.Get(Pipeline.WHOLE_EXTENT()) == (0, 15, 0, 7, 0, 0)
+    assert_array_equal(field(output(applied), "a_pred"), own_answer(path, values))
+    assert log.GetOutput() == ""
+
+
 def test_a_new_image_at_every_step(log):
     np.save("U.npy", np.stack([U, 2 * U, 3 * U]))
     reader = simple.NumPyTensorReader(FileName="U.npy", Axes="TCZYX")
