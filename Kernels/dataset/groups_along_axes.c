@@ -282,7 +282,7 @@ static ften_status list_rows(planes_job *self)
         job->rows.groups[row] = 0;
     for (int axis = 0; axis < 3 && job->rows.count; axis++) {
         const kept_axis *kept = &self->axes[axis];
-        if (!kept->count)
+        if (!groups[axis] || !kept->count)
             continue;
         void *keys = NULL;
         bool is_real = has_coordinates[axis];
