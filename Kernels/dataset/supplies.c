@@ -21,7 +21,7 @@ static ften_status prepare_arguments(ften_execution *execution, ften_task *task,
         const ften_argument *argument = &supply->arguments[i];
         if (argument->field >= 0)
             arguments->values[i] = task->fields[supply->space][argument->field].components;
-        if (argument->field >= 0 || argument->output < 0)
+        if (!supply->program || argument->field >= 0 || argument->output < 0)
             continue;
         const ften_output *output = ften_program_output(supply->program, argument->output);
         void **buffer = &run->outputs[argument->output];

@@ -78,7 +78,7 @@ ften_status ften_find_supply_keys(const ften_frame *frame, uint64_t **keys)
     FTEN_FOR_EACH_TASK (task, frame) {
         if (!ften_has_say(&frame->binding, task->bound))
             continue;
-        if (task->program != hashed)
+        if (!hashed || task->program != hashed)
             FTEN_TRY(ften_hash_formulas(frame->execution, hashed = task->program, formulas));
         for (int i = 0; i < count; i++) {
             const ften_extent *extent = &task->site.samples[hashed->supplies[i].space].piece.extent;
