@@ -182,6 +182,20 @@ static bool find_factors(int64_t given, int64_t answered, bool is_exact, int64_t
     return llabs(given * *finer - answered * *coarser) < (is_exact ? 1 : *coarser);
 }
 
+/* Whether the answer has the input's grid only with its channels at the other end. Read in the
+ * input's order, it could pass for a coarser one with many channels. */
+static bool moves_channels(const ften_input_form *form, const ften_shape *input,
+                           const ften_shape *answer)
+{
+    int rank = input->rank, channels = form->axes.positions[FTEN_AXIS_C];
+    if (rank < 4 || answer->rank != rank || (channels != 1 && channels != rank - 1))
+        return false;
+    int first = channels == 1 ? 2 : 1;
+    size_t bytes = (size_t)(rank - 2) * sizeof *input->extents;
+    return memcmp(input->extents + first, answer->extents + first, bytes) != 0 &&
+           memcmp(input->extents + first, answer->extents + 3 - first, bytes) == 0;
+}
+
 ften_status ften_find_answer_form(const ften_input_form *form, const ften_shape *input,
                                   const ften_view *answer, bool is_exact, ften_answer_form *found,
                                   ften_error *error)
@@ -199,6 +213,12 @@ ften_status ften_find_answer_form(const ften_input_form *form, const ften_shape 
         return ften_fail(
             error, FTEN_BAD_SHAPE, "the model answers %s with %s, which does not have the axes %s",
             ften_shape_print(input).text, ften_shape_print(shape).text, form->axes.letters);
+    if (moves_channels(form, input, shape))
+        return ften_fail(error, FTEN_BAD_SHAPE,
+                         "the model answers %s with %s, which has its channels at the other end; "
+                         "export it with both as %s",
+                         ften_shape_print(input).text, ften_shape_print(shape).text,
+                         form->axes.letters);
     *found = (ften_answer_form){.dtype = answer->dtype,
                                 .channels = (int)length_in(form, shape, FTEN_AXIS_C)};
     for (int letter = 0; letter < 3; letter++)

@@ -164,6 +164,18 @@ def test_faults_name_their_cause_and_print_nothing(make, words, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize(
+    "network",
+    [
+        free(3, 2).conv(3, 2).add("Transpose", perm=[0, 2, 3, 1]),
+        Network(None, None, None, 3).add("Transpose", perm=[0, 3, 1, 2]).conv(3, 2),
+    ],
+)
+def test_channels_at_the_other_end_are_not_taken_for_a_coarser_answer(network):
+    with pytest.raises(ft.Error, match="channels at the other end"):
+        prediction(network.save(), noise(3, 1, 32, 32))
+
+
 def test_a_named_gpu_is_not_replaced_by_the_cpu():
     with pytest.raises(ft.Error, match="onnxruntime-gpu|cannot use a GPU|CUDA"):
         prediction(layers(free(3)).save(), device="cuda:63")
