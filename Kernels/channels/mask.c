@@ -94,10 +94,6 @@ static ften_status calculate(catcher *self, const char *formula, int *uniform)
         .program = formula,
         .options.replace_invalid = true,
         .association = self->association == FTEN_CELL_DATA ? FTEN_ON_CELLS : FTEN_ON_POINTS};
-    if (ften_calculation_needs(&calculation, &dataset.demand, 1).reads_other_steps)
-        return ften_fail(&execution->error, FTEN_BAD_PROGRAM,
-                         "Mask sees one step at a time: make its time functions into an array "
-                         "first, with a Tensor Calculator or evaluate");
     ften_dataset_report report;
     ften_error error;
     ften_status status =
@@ -109,6 +105,11 @@ static ften_status calculate(catcher *self, const char *formula, int *uniform)
         execution->error = error;
         if (status == FTEN_BAD_PROGRAM || status == FTEN_UNKNOWN_NAME)
             ften_prefix_error(status, &execution->error, "Mask");
+        else if (status == FTEN_BAD_ARGUMENT &&
+                 ften_calculation_needs(&calculation, &dataset.demand, 1).reads_other_steps)
+            ften_describe(&execution->error, status,
+                          "Mask sees one step at a time: make its time functions into an array "
+                          "first, with a Tensor Calculator or evaluate");
     }
     ften_dataset_report_release(&report);
     return status;
