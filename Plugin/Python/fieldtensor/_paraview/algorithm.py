@@ -95,8 +95,9 @@ class Algorithm(VTKPythonAlgorithmBase):  # type: ignore[misc]
         handler = _HANDLERS.get(request.GetRequest().GetName())
         return int(getattr(self, handler)(request, inputs, outputs)) if handler else 1
 
+    # Indented, since the panel's box does not wrap lines.
     def GetReport(self) -> str:
-        return json.dumps(self.report, ensure_ascii=False)
+        return json.dumps(self.report, ensure_ascii=False, indent=1)
 
     def GetValues(self) -> str:
-        return self.values
+        return self.values and json.dumps(json.loads(self.values), ensure_ascii=False, indent=1)
