@@ -21,6 +21,7 @@ typedef struct checker {
     ften_tile tile;
     unsigned seams;
     double *values[2]; /* one channel of a tile each */
+    bool saw_features; /* a flat answer agrees with any halo */
     finding found;
 } checker;
 
@@ -55,14 +56,17 @@ static ften_status compare(checker *self, int target, ften_extent part)
     const ften_affine affine = job->target_watches[target].affine;
     FTEN_TRY(flatten(self, stored, FTEN_IDENTITY, self->values[0]));
     FTEN_TRY(flatten(self, ften_tile_answer_at(job, target, part), affine, self->values[1]));
-    double difference = 0, magnitude = 0;
+    double difference = 0, magnitude = 0, least = INFINITY, most = -INFINITY;
     for (int64_t i = 0, count = ften_sample_count(&part); i < count; i++) {
         double fresh = self->values[1][i];
         double kept = stored.dtype == FTEN_FLOAT32 ? (float)fresh : fresh;
         double apart = distance(self->values[0][i], kept), size = fabs(fresh - affine.center);
         difference = apart > difference ? apart : difference;
         magnitude = size > magnitude && isfinite(size) ? size : magnitude;
+        least = fresh < least ? fresh : least;
+        most = fresh > most ? fresh : most;
     }
+    self->saw_features |= least < most;
     double last_bit = stored.dtype == FTEN_FLOAT32 ? 0x1p-23 : 0x1p-52;
     double rounding = fmax(rounding_of(job->answer.dtype), rounding_of(job->input.dtype));
     double allowed = ften_dtype_is_integer(stored.dtype)
@@ -139,7 +143,7 @@ static ften_status check(checker *self)
                                   (void **)&self->values[i]));
     for (int target = 0; target < job->target_count; target++)
         FTEN_TRY(compare(self, target, part));
-    return self->found.difference > 0 ? measure_reach(self) : FTEN_OK;
+    return self->found.difference > 0 || !self->saw_features ? measure_reach(self) : FTEN_OK;
 }
 
 static ften_status warn(const ften_model_job *job, const ften_list *findings)
@@ -151,11 +155,13 @@ static ften_status warn(const ften_model_job *job, const ften_list *findings)
         if (each->reach - each->halo > shortest.reach - shortest.halo)
             shortest = *each;
     }
-    if (worst.difference == 0)
+    if (worst.difference == 0 && shortest.reach <= shortest.halo)
         return FTEN_OK;
-    const char *seen;
-    FTEN_TRY(ften_print_text(job->execution, &seen, "at a seam the tiles differ by %.3g in \"%s\"",
-                             worst.difference, job->targets[worst.target].name));
+    const char *seen = "the tiles may differ at their seams";
+    if (worst.difference > 0)
+        FTEN_TRY(ften_print_text(job->execution, &seen,
+                                 "at a seam the tiles differ by %.3g in \"%s\"", worst.difference,
+                                 job->targets[worst.target].name));
     if (shortest.reach > shortest.halo)
         return ften_report_warning(job->execution,
                                    "%s: a halo of %" PRId64 " is too short, since the model "

@@ -79,6 +79,17 @@ def test_a_short_halo_is_told_with_the_difference_and_the_halo_that_mends_it(axi
     )
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_short_halo_is_caught_where_the_checked_seam_is_flat():
+    values = np.zeros((1, 1, 1, 400), np.float32)
+    values[..., :60] = noise(1, 1, 1, 60)
+    shifted = lambda x: ndimage.shift(x, (0, 0, 0, 0, 5), order=0)  # noqa: E731
+    with pytest.warns(ft.ProgramWarning, match="halo of 4 is too short.* at least 5 samples"):
+        ft.apply_model(image_of(a=values), shifted, "a", tile=32, halo=4)
+    out = ft.apply_model(image_of(a=values), shifted, "a", tile=32, halo=5)
+    assert_array_equal(field(out, "a_pred"), shifted(values[None])[0])
+
+
 def test_a_model_that_depends_on_the_whole_tile_is_caught():
     with pytest.warns(ft.ProgramWarning, match="too short"):
         ft.apply_model(image_of(p=P), lambda x: x - x.mean(), "p", tile=32, halo=8)
