@@ -10,6 +10,7 @@ from pathlib import Path
 import fieldtensor
 from fixtures import REAL_DATA
 from paraview import servermanager, simple
+from spreading import redistributed
 from support import leaves, names
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
@@ -58,9 +59,7 @@ save("resumed", proxy, 1)
 if (CASE := REAL_DATA / "mesh/step/step.foam").exists():
     reader = simple.OpenFOAMReader(FileName=str(CASE))
     reader.CellArrays, reader.Createcelltopointfiltereddata = ["U", "p"], 0
-    proxy = simple.TensorCalculator(
-        Input=simple.RedistributeDataSet(Input=reader), AttributeType="Cell Data"
-    )
+    proxy = simple.TensorCalculator(Input=redistributed(reader), AttributeType="Cell Data")
     proxy.Program = "Mean = time_mean(U); Rate = ddt(p); Slope = ddt(grad(p)); Now = grad(p)"
     for time in (50, 100, 150, 200):
         save(f"foam at {time}", proxy, time)

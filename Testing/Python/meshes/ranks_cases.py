@@ -12,6 +12,7 @@ import numpy as np
 from fixtures import REAL_DATA
 from meshes import CELL, POINT, arrays_of, first_block
 from paraview import servermanager, simple
+from spreading import redistributed
 
 RANK = servermanager.vtkProcessModule.GetProcessModule().GetPartitionId()
 RANKS = servermanager.vtkProcessModule.GetProcessModule().GetNumberOfLocalPartitions()
@@ -64,7 +65,7 @@ save("fin", fin, POINT, "curl(Momentum), cell_size", "field_count(Density), inte
 
 disk = simple.MergeBlocks(Input=simple.OpenDataFile(str(MESHES / "disk_out_ref.ex2")))
 if RANKS > 1:
-    disk = simple.RedistributeDataSet(Input=disk)
+    disk = redistributed(disk)
 for case, source in (("disk", disk), ("ghosted disk", ghost_cells(Input=disk))):
     totals = "field_count(Temp), field_mean(Temp), integrate(Temp)"
     save(f"{case} points", source, POINT, "curl(V), laplacian(Temp), cell_size", totals)
