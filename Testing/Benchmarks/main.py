@@ -44,7 +44,8 @@ def parse_settings():
 
 
 def peers_environment(settings):
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+    inherited = suite.environment_without_mpi()
+    environment = {k: v for k, v in inherited.items() if not k.startswith("PYTHON")}
     for library in ("OMP", "HL", "NUMBA", "NUMEXPR", "OPENBLAS", "MKL"):
         environment[f"{library}_NUM_THREADS"] = str(settings.threads)
     # PyTorch leaves huge pages off unless asked; NumPy and we ask for them.
