@@ -69,7 +69,7 @@ def test_it_runs_on_a_pyvista_image(python):
 
 
 def test_it_runs_beside_the_plugins_library_and_another_openmp(python):
-    plugin_library = next(Path(os.environ["FIELDTENSOR_BUILD"]).rglob("libfieldtensor.so"))
+    plugin_library = Path(os.environ["FIELDTENSOR_BUILD"]) / "Kernels/libfieldtensor.so"
     run(python, "-c", SCRIPT, plugin_library, "libgomp.so.1")
 
 
