@@ -27,7 +27,7 @@ bool ften_shell_init(ften_shell *shell, const ften_tiling *tiling, ften_arena *a
             !(shell->inputs[load->pointer] = ften_new_rows(arena, capacity, bytes)))
             return false;
     }
-    for (int i = 0; i < pass->store_count; i++) {
+    for (int i = 0; i < pass->store_count; i += accesses->signature.stores[i].width) {
         int64_t bytes = (int64_t)accesses->signature.stores[i].width * tiling->kit->real_bytes;
         if (!(shell->outputs[i] = ften_new_rows(arena, capacity, bytes)))
             return false;

@@ -20,8 +20,8 @@ typedef struct ften_shell {
     int64_t count;
     int64_t padded_count;
     const void **inputs; /* packed, for the block */
-    void **outputs;
-    int *input_bytes; /* of a sample, for each pointer; 0 if all have the same value */
+    void **outputs;      /* by store; only a tuple's first component has one */
+    int *input_bytes;    /* of a sample, for each pointer; 0 if all have the same value */
 } ften_shell;
 
 /* False when memory runs out. */
