@@ -64,6 +64,15 @@ class User:
             self.has_shell = True
         self.do(f"{WINDOW}/pythonShellDock/pythonShell/consoleWidget", "executeCommand", statement)
 
+    def notes_chart(self, file):
+        """Writes the active view's kind, its x axis and its series."""
+        self.runs(
+            "from paraview.simple import *; shown = GetDisplayProperties(); "
+            f"open({file!r}, 'w').write("
+            "f'{GetActiveView().GetXMLName()} {shown.UseIndexForXAxis} '"
+            "f'{shown.XArrayName} {list(shown.SeriesVisibility)}')"
+        )
+
     def play(self, folder, *arguments):
         """A check that fails, or a widget that is missing, ends ParaView with an error."""
         script = folder / "events.xml"

@@ -7,11 +7,6 @@ INPUT = """
 from paraview.simple import *
 Show(Wavelet(WholeExtent=[0, 3] * 3))
 """
-NOTE = (
-    "from paraview.simple import *; shown = GetDisplayProperties(); "
-    "open('seen', 'w').write(f'{GetActiveView().GetXMLName()} {shown.UseIndexForXAxis} '"
-    "f'{shown.XArrayName} {list(shown.SeriesVisibility)}')"
-)
 
 
 def test_values_save_data_and_a_chart(tmp_path):
@@ -27,7 +22,7 @@ def test_values_save_data_and_a_chart(tmp_path):
     user.adds_filter("TensorTable")
     user.do("Program/Program", "set_string", "Count = histogram(RTData, bins: 4)")
     user.applies()
-    user.runs(NOTE)
+    user.notes_chart("seen")
     user.play(tmp_path, "--script=input.py")
     assert (tmp_path / "seen").read_text() == "XYBarChartView 0 'key' ['Count']"
     assert np.load(tmp_path / "saved.npy").shape == (1, 1, 4, 4, 4)

@@ -6,11 +6,6 @@ INPUT = """
 from paraview.simple import *
 Show(Wavelet(WholeExtent=[0, 3] * 3))
 """
-NOTE = (
-    "from paraview.simple import *; shown = GetDisplayProperties(); "
-    "open('seen', 'w').write(f'{GetActiveView().GetXMLName()} {shown.UseIndexForXAxis} '"
-    "f'{shown.XArrayName} {list(shown.SeriesVisibility)}')"
-)
 
 
 def test_a_histogram_opens_as_a_bar_chart(tmp_path):
@@ -26,6 +21,6 @@ def test_a_histogram_opens_as_a_bar_chart(tmp_path):
     user.pastes("Count = histogram(RTData, bins: 4)")
     user.sees("Program/Message", text="Makes Count.")
     user.applies()
-    user.runs(NOTE)
+    user.notes_chart("seen")
     user.play(tmp_path, "--script=input.py")
     assert (tmp_path / "seen").read_text() == "XYBarChartView 0 'key' ['Count']"
